@@ -1,0 +1,1 @@
+"""Boundary Lab: see how classifiers decide."""

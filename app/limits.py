@@ -1,0 +1,22 @@
+"""Every stated limit, and the budgets of work."""
+
+POINTS = 10_000
+CLASSES = 24
+GRID_SIDE = 2048
+QUERY_ROWS = 100_000
+NAME_LENGTH = 60
+EPOCHS = 10_000
+# Squares of differences, even after scaling, then stay far below the largest float.
+COORDINATE = 1e100
+# Holds the largest scene (the longest names, escaped, on every point) with the most query rows.
+MESSAGE_BYTES = 16 * 2**20
+
+# Budgets count operations, not seconds, so that the same scene always gets the same answer.
+# One operation is roughly a nanosecond on a laptop.
+MOVING_BUDGET = 12e6  # A grid drawn in the middle of a drag.
+FRAME_BUDGET = 120e6  # The most that runs on a frame thread; more goes to the worker process.
+GRID_BUDGET = 2e9  # Any grid; past this it is made coarser.
+TRAINING_BUDGET = 200e6  # One run of SGD; past this it gets fewer epochs.
+
+FRAME_THREADS = 4
+WORKER_QUEUE = 8  # Costly jobs running or waiting.

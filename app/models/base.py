@@ -1,0 +1,168 @@
+"""The model interface.
+
+A model is one file in this package with two classes: a `Model`, which declares the parameters and
+has `fit`, and a `Fitted`, which has `probabilities`. Every other method has a default.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field
+
+from ..arrays import Flags, Floats, Ints
+from .decision import Decision, decide
+from .shapes import Mark, Planes, Sites, Window
+
+# Probabilities computed at a time for a grid: few enough to stay in the processor's cache.
+BAND = 65_536
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Labelled points. `labels` index `classes`, and `rows` are the points' places in the scene."""
+
+    x: Floats
+    y: Floats
+    labels: Ints
+    rows: Ints
+    classes: tuple[str, ...]
+    axes: tuple[str, str] = ("x", "y")
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def where(self, keep: Flags) -> "Examples":
+        return replace(
+            self, x=self.x[keep], y=self.y[keep], labels=self.labels[keep], rows=self.rows[keep]
+        )
+
+
+@dataclass(frozen=True)
+class Run:
+    """The seed of all randomness, and how many updates of training to show (None for all)."""
+
+    seed: int = 0
+    step: int | None = None
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Where a model that learns step by step has got to."""
+
+    step: int
+    steps: int
+    steps_per_epoch: int
+
+
+@dataclass(frozen=True)
+class LossCurve:
+    name: str
+    steps: Ints
+    loss: Floats
+
+
+def parameter(
+    default: Any,
+    title: str,
+    explanation: str,
+    *,
+    main: bool = False,
+    slider: tuple[float, float | str] | None = None,
+    log: bool = False,
+    choices: dict[str, str] | None = None,
+    when: dict[str, list[Any]] | None = None,
+    **constraints: Any,
+) -> Any:
+    """Declare a parameter once, for validation, the page's control and the docs.
+
+    `main` keeps the control in sight. `slider` is its range, where "n" is the number of training
+    points and "span" the width of the view. `choices` gives the wording of each value. The control
+    shows only `when` other parameters have the listed values. A default of None means automatic.
+    """
+    control: dict[str, Any] = {
+        "main": main,
+        "slider": slider and list(slider),
+        "log": log,
+        "choices": choices,
+        "when": when,
+    }
+    return Field(
+        default,
+        title=title,
+        description=explanation,
+        json_schema_extra={"x-control": control},
+        **constraints,
+    )
+
+
+class Fitted(ABC):
+    """A model that has learned from examples."""
+
+    classes: int
+    notes: Sequence[str] = ()
+    """Plain sentences on anything unusual about this fit."""
+
+    @abstractmethod
+    def probabilities(self, x: Floats, y: Floats) -> Floats:
+        """One array for each class, over the places that `x` and `y` broadcast to."""
+
+    def paint(self, xs: Floats, ys: Floats) -> Decision:
+        """Decide at every cell of a grid. A faster override must give the same in every cell."""
+        rows = max(1, BAND // (len(xs) * max(1, self.classes)))
+        bands = [
+            decide(self.probabilities(xs[None, :], ys[start : start + rows, None]))
+            for start in range(0, len(ys), rows)
+        ]
+        return Decision(*(np.concatenate(part) for part in zip(*bands, strict=True)))
+
+    def exact_boundary(self) -> Sites | Planes | None:
+        """The boundary's geometry, where it is known. Otherwise it is traced from the grid."""
+        return None
+
+    def marks(self, window: Window) -> list[Mark]:
+        return []
+
+    def summary(self) -> list[str]:
+        """What was learned, in a line or two."""
+        return []
+
+    def progress(self) -> Progress | None:
+        return None
+
+    def loss_curve(self) -> LossCurve | None:
+        return None
+
+
+class Model(BaseModel, ABC):
+    """A kind of classifier, with its parameters. The docstring's first line is shown as its help."""
+
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, allow_inf_nan=False)
+
+    title: ClassVar[str]
+    position: ClassVar[int] = 100
+    """Its place in the page's list of models."""
+    fits_one_class: ClassVar[bool] = False
+
+    kind: str
+
+    @abstractmethod
+    def fit(self, examples: Examples, run: Run) -> Fitted:
+        """Learn from examples among which every class occurs."""
+
+    def leave_one_out(self, examples: Examples) -> Floats | None:
+        """Each example's probabilities from a fit without it, if there is a quick way to them."""
+        return None
+
+    # Costs are estimates in operations (see `limits`), for n examples.
+
+    def fit_cost(self, n: int, classes: int) -> float:
+        return 200.0 * n * classes
+
+    def predict_cost(self, n: int, classes: int, places: int) -> float:
+        return 6.0 * classes * places
+
+    def paint_cost(self, n: int, classes: int, cells: int) -> float:
+        return self.predict_cost(n, classes, cells)

@@ -1,0 +1,12 @@
+"""Numbers as they are written in sentences for people."""
+
+
+def number(value: float, digits: int = 3) -> str:
+    """At least `digits` significant figures and every whole unit, with a real minus sign."""
+    if 1 <= abs(value) < 1e15:
+        digits = max(digits, len(f"{abs(value):.0f}"))
+    return f"{value + 0.0:.{digits}g}".replace("-", "−")
+
+
+def count(amount: int, noun: str) -> str:
+    return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
