@@ -5,6 +5,7 @@ sooner, and are tested against these.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -14,7 +15,8 @@ from ..arrays import Floats
 from ..wording import count, number
 from . import scaling
 from .base import Examples, Fitted, Model, Run, parameter
-from .decision import TOLERANCE, decide
+from .decision import TOLERANCE, Decision, decide
+from .nearest import grid, hamming, refit, scattered
 from .nearest.rule import (
     CHEBYSHEV,
     EUCLIDEAN,
@@ -27,7 +29,11 @@ from .nearest.rule import (
     UNIFORM,
     Rule,
 )
+from .nearest.voters import Places, Voters, merge, places_at
 from .shapes import Sites
+
+NARROWEST = 1e-100
+"""The least sigma: its square is still far from 0."""
 
 
 def distances(examples: Examples, x: float, y: float, rule: Rule) -> Floats:
@@ -58,7 +64,7 @@ def kernel_weights(distance: Floats, rule: Rule) -> Floats:
         return np.ones_like(distance)
     if rule.kernel == GAUSSIAN:
         with np.errstate(over="ignore"):
-            excess = (distance**2 - nearest**2) / (2 * rule.sigma**2)
+            excess = (np.square(distance) - np.square(nearest)) / (2 * rule.sigma**2)
         # Rounding must not tell equally near examples apart, however narrow the kernel is.
         return np.where(distance <= nearest * (1 + TOLERANCE), 1.0, np.exp(-excess))
     if nearest == 0:
@@ -97,7 +103,7 @@ class Knn(Model):
     sigma: float | None = parameter(
         None, "Width σ", "The Gaussian's width. Automatic is a quarter of the points' spread.",
         main=True, slider=(0.01, "span"), log=True, when={"kernel": ["gaussian"]},
-        ge=1e-100, le=limits.COORDINATE,
+        ge=NARROWEST, le=limits.COORDINATE,
     )  # fmt: skip
     scale: scaling.Scale = parameter(
         "none", "Scaling", "Puts both features on one scale before measuring distance.",
@@ -112,34 +118,47 @@ class Knn(Model):
         slider=(0, 5), ge=0, le=1000,
     )  # fmt: skip
 
+    def _factors(self) -> tuple[float, float]:
+        # Euclidean distance weighs the squared differences: d² = wx dx² + wy dy².
+        power = 0.5 if self.metric == "euclidean" else 1.0
+        return self.weight_x**power, self.weight_y**power
+
+    def _sigma(self, spread: list[float] | list[Floats]) -> Floats:
+        automatic = np.maximum(np.hypot(spread[0], spread[1]) / 4, NARROWEST)
+        return np.full(automatic.shape, self.sigma or automatic)
+
     def rule(self, examples: Examples) -> Rule:
         stretch, spread = [], []
-        for values, weight in ((examples.x, self.weight_x), (examples.y, self.weight_y)):
-            # Euclidean distance weighs the squared differences: d² = wx dx² + wy dy².
-            factor = weight**0.5 if self.metric == "euclidean" else weight
+        for values, factor in zip((examples.x, examples.y), self._factors(), strict=True):
             if self.metric != "hamming":
                 factor /= scaling.fit_scaling(values, self.scale).spread
             stretch.append(factor)
             spread.append(factor * (1 if self.metric == "hamming" else scaling.deviation(values)))
-        sigma = self.sigma or max(float(np.hypot(*spread)) / 4, 1e-100)
         return Rule(
             min(self.k, len(examples)),
             METRICS.index(self.metric),
             KERNELS.index(self.kernel),
             stretch[0],
             stretch[1],
-            sigma,
+            float(self._sigma(spread)),
         )
 
     def fit(self, examples: Examples, run: Run) -> "Neighbours":
         return Neighbours(self, examples, self.rule(examples))
 
     def leave_one_out(self, examples: Examples) -> Floats:
-        columns = []
-        for i in range(len(examples)):
-            rest = examples.where(np.arange(len(examples)) != i)
-            columns.append(vote_shares(rest, examples.x[i], examples.y[i], self.rule(rest)))
-        return np.stack(columns, axis=1)
+        rule = self.rule(examples)._replace(k=min(self.k, len(examples) - 1))
+        x, y = examples.x.astype(np.float64), examples.y.astype(np.float64)
+        if rule.metric == HAMMING:
+            return hamming.Matches(examples, rule).shares_at(x, y, examples.labels)
+        stretch, spread = [], []
+        for values, factor in zip((x, y), self._factors(), strict=True):
+            deviations = refit.deviations_without(values)
+            stretch.append(factor / refit.spreads_without(values, self.scale, deviations))
+            spread.append(stretch[-1] * deviations)
+        voters, own = merge(examples, rule)
+        places = Places(x, y, stretch[0], stretch[1], self._sigma(spread), own)
+        return scattered.shares_at(voters, len(examples.classes), rule, places)
 
 
 @dataclass
@@ -165,12 +184,30 @@ class Neighbours(Fitted):
             )
         self.notes = notes
 
+    @cached_property
+    def _voters(self) -> Voters:
+        return merge(self.examples, self.rule)[0]
+
+    @cached_property
+    def _matches(self) -> hamming.Matches:
+        return hamming.Matches(self.examples, self.rule)
+
     def probabilities(self, x: Floats, y: Floats) -> Floats:
-        x, y = np.broadcast_arrays(x, y)
-        shares = [
-            vote_shares(self.examples, a, b, self.rule) for a, b in zip(x.flat, y.flat, strict=True)
-        ]
-        return np.array(shares).T.reshape(self.classes, *x.shape)
+        shape = np.broadcast(x, y).shape
+        x, y = (np.full(shape, values, np.float64).ravel() for values in (x, y))
+        if self.rule.metric == HAMMING:
+            shares = self._matches.shares_at(x, y)
+        else:
+            places = places_at(x, y, self.rule)
+            shares = scattered.shares_at(self._voters, self.classes, self.rule, places)
+        return shares.reshape(self.classes, *shape)
+
+    def paint(self, xs: Floats, ys: Floats) -> Decision:
+        if self.rule.metric != HAMMING:
+            return grid.paint(self._voters, self.classes, self.rule, xs, ys)
+        xs, columns = hamming.distinct(self._matches.x, xs)
+        ys, rows = hamming.distinct(self._matches.y, ys)
+        return Decision(*(part.take(columns, axis=1)[rows] for part in super().paint(xs, ys)))
 
     def exact_boundary(self) -> Sites | None:
         rule = self.rule
