@@ -1,1 +1,3 @@
 """Boundary Lab: see how classifiers decide."""
+
+__version__ = "0.1.0"

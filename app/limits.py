@@ -8,8 +8,8 @@ NAME_LENGTH = 60
 EPOCHS = 10_000
 # Squares of differences, even after scaling, then stay far below the largest float.
 COORDINATE = 1e100
-# Holds the largest scene (the longest names, escaped, on every point) with the most query rows.
-MESSAGE_BYTES = 16 * 2**20
+NARROWEST_VIEW = 1e-50
+MESSAGE_BYTES = 8_000_000
 
 # Budgets count operations, not seconds, so that the same scene always gets the same answer.
 # One operation is roughly a nanosecond on a laptop.

@@ -10,3 +10,9 @@ def number(value: float, digits: int = 3) -> str:
 
 def count(amount: int, noun: str) -> str:
     return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
+
+
+def between(value: float, low: float, high: float) -> str:
+    """A threshold, with enough figures to be close on the scale of the gap that it sits in."""
+    close = (d for d in range(3, 17) if abs(float(f"{value:.{d}g}") - value) <= (high - low) / 20)
+    return number(value, next(close, 17))

@@ -86,7 +86,7 @@ def parameter(
         "main": main,
         "slider": slider and list(slider),
         "log": log,
-        "choices": choices,
+        "choices": [list(choice) for choice in (choices or {}).items()],
         "when": when,
     }
     return Field(

@@ -22,6 +22,13 @@ class Window(NamedTuple):
     def height(self) -> float:
         return self.top - self.bottom
 
+    @property
+    def centre(self) -> tuple[float, float]:
+        return self.left + self.width / 2, self.bottom + self.height / 2
+
+    def holds(self, x: float, y: float) -> bool:
+        return self.left <= x <= self.right and self.bottom <= y <= self.top
+
 
 @dataclass(frozen=True)
 class Sites:
@@ -51,7 +58,7 @@ class Arrow:
     length: float
     """From 0 to 1, of the longest arrow that the page draws."""
     text: str
-    label: int
+    label: str
     """The class whose colour it takes."""
     kind: str = "arrow"
 

@@ -1,0 +1,36 @@
+"""The models and their parameters as plain data, for the page's controls and for the docs."""
+
+from typing import Any
+
+from .models import MODELS
+
+
+def describe(name: str, schema: dict[str, Any]) -> dict[str, Any]:
+    """One parameter, from its JSON schema. A parameter that may be automatic is a union with null."""
+    values = schema.get("anyOf", [schema])[0]
+    return {
+        "name": name,
+        "title": schema["title"],
+        "help": schema["description"],
+        "default": schema["default"],
+        "type": values["type"],
+        "min": values.get("minimum"),
+        "max": values.get("maximum"),
+        **schema["x-control"],
+    }
+
+
+def catalogue() -> list[dict[str, Any]]:
+    return [
+        {
+            "kind": kind,
+            "title": model.title,
+            "help": (model.__doc__ or "").split("\n")[0],
+            "parameters": [
+                describe(name, schema)
+                for name, schema in model.model_json_schema()["properties"].items()
+                if "x-control" in schema
+            ],
+        }
+        for kind, model in MODELS.items()
+    ]

@@ -1,0 +1,1 @@
+"""What the perceptron, linear and logistic models share: a weighted sum, learned by SGD."""

@@ -1,0 +1,42 @@
+"""The linear classifier with squared error.
+
+Model:     f = w . x - t, and the answer is +1 where f > 0
+Error:     (f - y)² / 2, with y = -1 or +1
+Learning:  for each example, w <- w - rate (f - y) x   (the loop is `descent.sgd`)
+"""
+
+from typing import Literal
+
+import numpy as np
+
+from ..arrays import Floats
+from ..compiled import kernel
+from .descent.family import Descent
+from .descent.sgd import ACTIVATION
+
+
+@kernel(ACTIVATION)
+def identity(sums: Floats) -> None:
+    """The output is the weighted sum itself."""
+
+
+class Linear(Descent):
+    """A straight line, fitted by least squares."""
+
+    title = "Linear"
+    position = 4
+    error_name = "Squared error"
+    first_rate = 0.03
+    activate = staticmethod(identity)
+
+    kind: Literal["linear"] = "linear"
+
+    def error(self, sums: Floats, targets: Floats) -> Floats:
+        return np.asarray(((sums - targets) ** 2 / 2).sum(axis=-1))
+
+    def automatic_rates(self, inputs: Floats, epochs: int) -> Floats:
+        rates = super().automatic_rates(inputs, epochs)
+        if self.scale == "none":
+            return rates
+        # An update overshoots when rate |x|² > 1, as it would on a far outlier.
+        return np.asarray(np.minimum(rates, 1 / (inputs**2).sum(axis=1).max()))

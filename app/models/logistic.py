@@ -1,0 +1,62 @@
+"""Logistic regression.
+
+Model:     p = sigmoid(w . x - t), the probability of the second class (softmax for more classes)
+Error:     cross-entropy, -y log p - (1 - y) log(1 - p), with y = 0 or 1
+Learning:  for each example, w <- w - rate (p - y) x   (the loop is `descent.sgd`)
+"""
+
+import math
+from typing import Literal
+
+import numpy as np
+
+from ..arrays import Floats
+from ..compiled import kernel
+from .descent.family import Descent
+from .descent.sgd import ACTIVATION
+
+
+@kernel(ACTIVATION)
+def sigmoid_or_softmax(sums: Floats) -> None:
+    outputs, examples = sums.shape
+    for i in range(examples):
+        if outputs == 1:
+            sums[0, i] = 1 / (1 + math.exp(-sums[0, i]))
+            continue
+        largest, total = -math.inf, 0.0
+        for c in range(outputs):
+            largest = max(largest, sums[c, i])
+        for c in range(outputs):
+            sums[c, i] = math.exp(sums[c, i] - largest)  # Shifted, so that it cannot overflow.
+            total += sums[c, i]
+        for c in range(outputs):
+            sums[c, i] /= total
+
+
+class Logistic(Descent):
+    """A straight line, with probabilities that fade across it."""
+
+    title = "Logistic"
+    position = 5
+    error_name = "Cross-entropy"
+    negative = 0.0
+    first_rate = 0.3
+    curvature = 0.25
+    activate = staticmethod(sigmoid_or_softmax)
+
+    kind: Literal["logistic"] = "logistic"
+
+    def probabilities(self, sums: Floats) -> Floats:
+        p = sums.copy()
+        sigmoid_or_softmax(p.reshape(len(p), -1))
+        return np.concatenate([1 - p, p]) if len(p) == 1 else p
+
+    def error(self, sums: Floats, targets: Floats) -> Floats:
+        # -log p, written with the sums so that a p that has rounded to 0 does no harm.
+        if sums.shape[-1] == 1:
+            return np.asarray(np.logaddexp(0, np.where(targets == 1, -sums, sums))[..., 0])
+        shifted = sums - sums.max(axis=-1, keepdims=True)
+        return np.asarray(np.log(np.exp(shifted).sum(axis=-1)) - (shifted * targets).sum(axis=-1))
+
+    def predict_cost(self, n: int, classes: int, places: int) -> float:
+        return 9.0 * classes * places

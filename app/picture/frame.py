@@ -1,0 +1,88 @@
+"""The picture of a scene, packed as one binary message. `docs/api.md` gives the layout."""
+
+from typing import Any
+
+import numpy as np
+import orjson
+from numpy.typing import NDArray
+
+from ..models.base import Fitted
+from ..models.decision import TIE
+from ..models.shapes import Planes, Sites, Window
+from ..scene import Scene
+from .cells import plane_borders, voronoi, voronoi_cost
+from .grid import Grid, affordable, coarseness_note, grid_cost, paint
+from .lines import NO_LINES, Lines
+from .outline import trace
+
+Words = NDArray[np.uint16]
+
+
+def picture_cost(scene: Scene, budget: float) -> float:
+    columns, rows = affordable(scene, budget)
+    return scene.model.fit_cost(*scene.size) + grid_cost(scene, columns * rows)
+
+
+def outlines(fitted: Fitted, grid: Grid, window: Window, budget: float) -> tuple[Lines, Lines]:
+    """The boundary, and the Voronoi sides that are not part of it."""
+    exact = fitted.exact_boundary()
+    if isinstance(exact, Planes):
+        return plane_borders(exact, window), NO_LINES
+    if isinstance(exact, Sites) and voronoi_cost(exact) <= budget:
+        return voronoi(exact, window)
+    return trace(grid.label), NO_LINES
+
+
+def runs(grid: Grid) -> Words:
+    """Pairs of (256 x label + shade, length). A screen shows no more than 64 shades of a tint."""
+    codes = (grid.label.astype(np.uint16) << 8 | grid.confidence | 3).ravel()
+    starts = np.empty(len(codes), np.bool_)
+    np.not_equal(codes[1:], codes[:-1], out=starts[1:])
+    starts[:: len(grid.x)] = True  # Runs end with their row, so that a length fits in 16 bits.
+    at = np.flatnonzero(starts)
+    return np.stack([codes[at], np.diff(at, append=len(codes)).astype(np.uint16)], axis=1)
+
+
+def line_arrays(name: str, lines: Lines) -> dict[str, NDArray[Any]]:
+    return {
+        f"{name}_sizes": lines.sizes.astype(np.uint32),
+        name: (lines.vertices.clip(0, 1) * 65535).round().astype(np.uint16),
+    }
+
+
+def pack(header: dict[str, Any], arrays: dict[str, NDArray[Any]]) -> bytes:
+    """Every array is a whole number of 4-byte words long, so each starts on such a word."""
+    layout = [(name, array.dtype.str[1:], array.size) for name, array in arrays.items()]
+    text = orjson.dumps({**header, "arrays": layout})
+    text += b" " * (-len(text) % 4)
+    return b"".join(
+        [len(text).to_bytes(4, "little"), text, *(a.tobytes() for a in arrays.values())]
+    )
+
+
+def render(scene: Scene, budget: float, number: int, draft: bool) -> bytes:
+    """A `draft` stands only for a moment, so it has no note on being coarse."""
+    classifier = scene.fit()
+    fitted, window = classifier.fitted, scene.window
+    grid = paint(scene, classifier, *affordable(scene, budget))
+    boundary, cells = outlines(fitted, grid, window, budget)
+    header = {
+        "type": "picture",
+        "number": number,
+        "draft": draft,
+        "window": list(window),
+        "columns": len(grid.x),
+        "rows": len(grid.y),
+        "classes": fitted.classes if len(scene.training) else 0,
+        "ties": bool(len(scene.training) and grid.label.max() == TIE),
+        "marks": fitted.marks(window),
+        "progress": fitted.progress(),
+        "summary": fitted.summary(),
+        "notes": [*fitted.notes, *([] if draft else coarseness_note(scene, grid))],
+    }
+    arrays = {
+        "runs": runs(grid),
+        **line_arrays("boundary", boundary),
+        **line_arrays("cells", cells),
+    }
+    return pack(header, arrays)

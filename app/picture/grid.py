@@ -1,0 +1,52 @@
+"""The grid of decisions over the view, as fine as the budget of work allows."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Bytes, Floats
+from ..models.classifier import Classifier
+from ..scene import Scene
+
+COARSEST = 48
+CELL_COST = 3.0  # Outlining and packing.
+
+
+class Grid(NamedTuple):
+    x: Floats
+    """Cell centres, ascending."""
+    y: Floats
+    label: Bytes
+    """Row 0 is the lowest y."""
+    confidence: Bytes
+
+
+def grid_cost(scene: Scene, cells: int) -> float:
+    return scene.model.paint_cost(*scene.size, cells) + CELL_COST * cells
+
+
+def affordable(scene: Scene, budget: float) -> tuple[int, int]:
+    """The columns and rows of the finest grid within the budget, up to what the scene asks for."""
+    columns, rows = scene.view.width, scene.view.height
+    while grid_cost(scene, columns * rows) > budget and max(columns, rows) > COARSEST:
+        columns, rows = max(1, columns * 7 // 8), max(1, rows * 7 // 8)
+    return columns, rows
+
+
+def centres(low: float, high: float, cells: int) -> Floats:
+    return low + (np.arange(cells) + 0.5) * ((high - low) / cells)
+
+
+def paint(scene: Scene, classifier: Classifier, columns: int, rows: int) -> Grid:
+    window = scene.window
+    x, y = centres(window.left, window.right, columns), centres(window.bottom, window.top, rows)
+    return Grid(x, y, *classifier.paint(x, y))
+
+
+def coarseness_note(scene: Scene, grid: Grid) -> list[str]:
+    if (len(grid.x), len(grid.y)) == (scene.view.width, scene.view.height):
+        return []
+    return [
+        f"This scene is costly, so its grid is coarser: {len(grid.x)} × {len(grid.y)} cells "
+        f"instead of {scene.view.width} × {scene.view.height}."
+    ]

@@ -1,0 +1,22 @@
+"""Polylines in the unit square: (0, 0) is the view's bottom left corner and (1, 1) its top right."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+
+
+class Lines(NamedTuple):
+    vertices: Floats
+    """A row of (u, v) for each vertex, one line after another."""
+    sizes: Ints
+    """How many vertices each line has."""
+
+
+def segments(ends: Floats) -> Lines:
+    """From a row of (u1, v1, u2, v2) for each segment."""
+    return Lines(ends.reshape(-1, 2), np.full(len(ends), 2))
+
+
+NO_LINES = segments(np.empty((0, 4)))

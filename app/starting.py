@@ -1,0 +1,27 @@
+"""Starting sets as scenes."""
+
+from .data.sets import SETS
+from .scene import Scene
+
+OPENING_SET = "moons"
+
+
+def starting_scene(
+    name: str = OPENING_SET, size: int | None = None, noise: float | None = None, seed: int = 0
+) -> Scene:
+    chosen = SETS[name]
+    size = chosen.size if size is None else size
+    noise = chosen.noise if noise is None else noise
+    places, labels = chosen.draw(size, noise, seed)
+    return Scene.model_validate(
+        {
+            "points": [
+                {"x": x, "y": y, "label": chosen.classes[label]}
+                for (x, y), label in zip(places.tolist(), labels.tolist(), strict=True)
+            ],
+            "classes": list(chosen.classes),
+            "axes": {"x": chosen.axes[0], "y": chosen.axes[1]},
+            "model": {"kind": "knn"},
+            "source": {"name": name, "size": size, "noise": noise, "seed": seed},
+        }
+    )

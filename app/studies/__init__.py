@@ -1,0 +1,1 @@
+"""Measurements that follow the picture."""

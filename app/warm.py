@@ -1,0 +1,17 @@
+"""Runs every kernel once, so that no user's first frame waits for the compiler."""
+
+from . import limits
+from .models import MODELS
+from .picture.frame import render
+from .scene import Scene
+from .starting import starting_scene
+from .studies.report import report
+
+
+def warm_up() -> None:
+    points = starting_scene(size=20).points
+    for model in [*({"kind": kind} for kind in MODELS), {"kind": "knn", "k": 3}]:
+        view = {"width": 32, "height": 32}
+        scene = Scene.model_validate({"points": points, "model": model, "view": view})
+        render(scene, limits.GRID_BUDGET, 0, False)
+        report(scene, 0)

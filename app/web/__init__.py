@@ -1,0 +1,1 @@
+"""Routes, the socket and their guards. Nothing outside this package knows about HTTP."""

@@ -1,0 +1,108 @@
+"""The HTTP API's documents, and the functions that compute them (in either lane)."""
+
+import base64
+from typing import Annotated, Literal
+
+import numpy as np
+import orjson
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from .. import limits
+from ..arrays import Bytes
+from ..models.decision import TIE, decide
+from ..picture.frame import picture_cost
+from ..picture.grid import affordable, coarseness_note, paint
+from ..scene import Coordinate, Document, Scene
+from ..studies.errors import Errors, errors_cost, measure
+
+
+class TypedArray(TypedDict):
+    """Plotly's typed-array form."""
+
+    dtype: Literal["u1"]
+    shape: str
+    bdata: str
+
+
+class GridAnswer(TypedDict):
+    x: list[float]
+    y: list[float]
+    label: TypedArray
+    confidence: TypedArray
+
+
+class Evaluation(TypedDict):
+    classes: list[str]
+    train_error: float
+    unseen_error: float | None
+    errors: Errors
+    summary: list[str]
+    notes: list[str]
+    grid: GridAnswer
+
+
+class Query(Document):
+    scene: Scene
+    at: Annotated[
+        list[Annotated[list[Coordinate], Field(min_length=2, max_length=2)]],
+        Field(max_length=limits.QUERY_ROWS, fail_fast=True),
+    ]
+
+
+class Prediction(TypedDict):
+    classes: list[str]
+    labels: list[str | None]
+    probabilities: list[list[float]]
+    notes: list[str]
+
+
+def typed_array(array: Bytes) -> TypedArray:
+    rows, columns = array.shape
+    data = base64.b64encode(array.tobytes()).decode()
+    return {"dtype": "u1", "shape": f"{rows},{columns}", "bdata": data}
+
+
+def evaluation_cost(scene: Scene) -> float:
+    return picture_cost(scene, limits.GRID_BUDGET) + errors_cost(scene)
+
+
+def evaluation(scene: Scene) -> bytes:
+    classifier = scene.fit()
+    grid = paint(scene, classifier, *affordable(scene, limits.GRID_BUDGET))
+    errors = measure(scene, classifier)
+    answer: Evaluation = {
+        "classes": list(scene.names),
+        "train_error": errors.training.error if errors.training else 0.0,
+        "unseen_error": errors.unseen.error if errors.unseen else None,
+        "errors": errors,
+        "summary": classifier.fitted.summary(),
+        "notes": [*classifier.fitted.notes, *coarseness_note(scene, grid)],
+        "grid": {
+            "x": grid.x.tolist(),
+            "y": grid.y.tolist(),
+            "label": typed_array(grid.label),
+            "confidence": typed_array(grid.confidence),
+        },
+    }
+    return orjson.dumps(answer)
+
+
+def prediction_cost(query: Query) -> float:
+    model, (n, classes), rows = query.scene.model, query.scene.size, len(query.at)
+    writing = 100.0 * rows * (classes + 2)
+    return model.fit_cost(n, classes) + model.predict_cost(n, classes, rows) + writing
+
+
+def prediction(query: Query) -> bytes:
+    names = query.scene.names
+    classifier = query.scene.fit()
+    x, y = np.array(query.at, np.float64).reshape(-1, 2).T.copy()
+    probabilities = classifier.probabilities(x, y)
+    answer: Prediction = {
+        "classes": list(names),
+        "labels": [None if c == TIE else names[c] for c in decide(probabilities).label.tolist()],
+        "probabilities": probabilities.T.tolist(),
+        "notes": list(classifier.fitted.notes),
+    }
+    return orjson.dumps(answer)

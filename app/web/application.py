@@ -1,0 +1,45 @@
+"""The FastAPI application."""
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from starlette.types import ASGIApp
+
+from .. import __version__, limits
+from . import api, assets, live, pages
+from .guards import Guards
+from .lanes import RETRY_SECONDS, Busy, Lanes
+from .problems import TOO_LARGE, explain
+
+
+def create_app() -> ASGIApp:
+    app = FastAPI(
+        title="Boundary Lab",
+        version=__version__,
+        docs_url=None,  # These two pages load their scripts from another host.
+        redoc_url=None,
+        telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
+        max_body_size=limits.MESSAGE_BYTES,
+    )
+    app.state.lanes = Lanes()
+    for module in (pages, assets, api, live):
+        app.include_router(module.router)
+
+    @app.get("/healthz")
+    async def health() -> dict[str, str]:
+        """The command compiles and warms everything before it listens, so an answer means ready."""
+        return {"status": "ready"}
+
+    @app.exception_handler(RequestValidationError)
+    async def invalid(request: Request, error: RequestValidationError) -> JSONResponse:
+        return JSONResponse({"detail": explain(error.errors())}, 422)
+
+    @app.exception_handler(413)
+    async def too_large(request: Request, error: Exception) -> JSONResponse:
+        return JSONResponse({"detail": TOO_LARGE}, 413)
+
+    @app.exception_handler(Busy)
+    async def busy(request: Request, error: Busy) -> JSONResponse:
+        return JSONResponse({"detail": str(error)}, 503, {"retry-after": str(RETRY_SECONDS)})
+
+    return Guards(app)

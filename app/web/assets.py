@@ -1,0 +1,51 @@
+"""Scripts and styles, compressed once and served as immutable under addresses that name their content.
+
+An upgrade changes the address, so a browser can never mix old modules with new ones.
+"""
+
+import gzip
+import hashlib
+from functools import cache
+from importlib.metadata import distribution
+from pathlib import Path
+
+from fastapi import APIRouter, HTTPException, Request, Response
+
+PACKAGE = Path(__file__).parents[1]
+# A wheel has `static` and `templates` inside the package. A checkout has them beside it.
+ROOT = PACKAGE if (PACKAGE / "static").is_dir() else PACKAGE.parent
+# Python's own table takes these from the Windows registry, where .js is often plain text.
+TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+
+FILES = {
+    path.relative_to(ROOT / "static").as_posix(): path
+    for path in sorted((ROOT / "static").rglob("*"))
+    if path.suffix in TYPES
+}
+_digest = hashlib.sha256(b"".join(name.encode() + p.read_bytes() for name, p in FILES.items()))
+OWN = f"static/{_digest.hexdigest()[:12]}"
+
+_plotly = distribution("plotly")
+PLOTLY = f"static/plotly-{_plotly.version}/plotly.min.js"
+
+ADDRESSES = {f"{OWN}/{name}": path for name, path in FILES.items()}
+ADDRESSES[PLOTLY] = Path(str(_plotly.locate_file("plotly/package_data/plotly.min.js")))
+
+router = APIRouter(include_in_schema=False)
+
+
+@cache
+def compressed(path: Path) -> bytes:
+    return gzip.compress(path.read_bytes(), 6)
+
+
+@router.get("/static/{address:path}")
+def asset(request: Request, address: str) -> Response:
+    path = ADDRESSES.get(f"static/{address}")
+    if path is None:
+        raise HTTPException(404, "There is no such file. Reload the page.")
+    headers = {"cache-control": "public, max-age=31536000, immutable", "vary": "accept-encoding"}
+    if "gzip" not in request.headers.get("accept-encoding", ""):
+        return Response(path.read_bytes(), 200, headers, TYPES[path.suffix])
+    headers["content-encoding"] = "gzip"
+    return Response(compressed(path), 200, headers, TYPES[path.suffix])

@@ -1,0 +1,60 @@
+"""Checks on every request, and the headers on every response."""
+
+from urllib.parse import urlsplit
+
+from starlette.datastructures import Headers
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from .. import limits
+from .problems import TOO_LARGE
+
+# Plotly sets inline styles, and draws images from data and blob addresses. No script is inline.
+POLICY = (
+    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
+    "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+)
+HEADERS = [
+    (b"content-security-policy", POLICY.encode()),
+    (b"x-content-type-options", b"nosniff"),
+    (b"referrer-policy", b"same-origin"),
+]
+FOREIGN = (
+    "The Origin header names another site. Use Boundary Lab from its own pages; behind a proxy, "
+    "pass the Host header on."
+)
+
+
+def is_foreign(headers: Headers) -> bool:
+    """Any web page can make a browser open a socket to this server. The browser says which did."""
+    if "origin" not in headers:
+        return False
+    try:
+        return urlsplit(headers["origin"]).netloc.lower() != headers.get("host", "?").lower()
+    except ValueError:
+        return True
+
+
+class Guards:
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            return await self.app(scope, receive, send)
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message.get("headers", []), *HEADERS]
+            await send(message)
+
+        headers = Headers(scope=scope)
+        answer = self.app
+        if is_foreign(headers):
+            if scope["type"] == "websocket":
+                return await send({"type": "websocket.close", "code": 1008})
+            answer = JSONResponse({"detail": FOREIGN}, 403)
+        elif int(headers.get("content-length", 0)) > limits.MESSAGE_BYTES:
+            # The application's own body limit refuses this too, but does not name the limit.
+            answer = JSONResponse({"detail": TOO_LARGE}, 413)
+        return await answer(scope, receive, send_with_headers)

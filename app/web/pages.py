@@ -1,0 +1,69 @@
+"""The pages, and what they are told about the models and the starting sets."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+from fastapi import APIRouter
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from .. import limits
+from ..catalogue import catalogue
+from ..data.sets import SETS, StartingSet
+from ..starting import OPENING_SET
+from . import assets
+
+router = APIRouter(include_in_schema=False)
+templates = Environment(
+    loader=FileSystemLoader(assets.ROOT / "templates"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+
+def thumbnail(chosen: StartingSet) -> list[str]:
+    """An SVG path of dots for each class, in a box 100 wide and high."""
+    places, labels = chosen.draw(chosen.size, chosen.noise / 2, 0)
+    if len(places):
+        places = places - (places.min(axis=0) + places.max(axis=0)) / 2
+        places = (50 + places * (42, -42) / np.abs(places).max()).round().astype(int)
+    return [
+        "".join(f"M{x} {y}h0" for x, y in places[labels == label])
+        for label in range(len(chosen.classes))
+    ]
+
+
+@cache
+def playground_html() -> str:
+    setup: dict[str, Any] = {
+        "models": catalogue(),
+        "sets": {
+            name: {"about": chosen.about, "size": chosen.size, "noise": chosen.noise}
+            for name, chosen in SETS.items()
+        },
+        "opening": OPENING_SET,
+        "limits": {
+            "points": limits.POINTS,
+            "classes": limits.CLASSES,
+            "grid": limits.GRID_SIDE,
+            "name": limits.NAME_LENGTH,
+            "coordinate": limits.COORDINATE,
+            "view": limits.NARROWEST_VIEW,
+        },
+    }
+    return templates.get_template("playground.html").render(
+        setup=setup,
+        sets=[(name, chosen, thumbnail(chosen)) for name, chosen in SETS.items()],
+        static=assets.OWN,
+        sheets=[name for name in assets.FILES if name.endswith(".css")],
+        modules=[name for name in assets.FILES if name.endswith(".js")],
+        plotly=assets.PLOTLY,
+    )
+
+
+@router.get("/")
+def playground() -> HTMLResponse:
+    return HTMLResponse(playground_html(), headers={"cache-control": "no-cache"})
