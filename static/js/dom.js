@@ -1,0 +1,94 @@
+/** Small helpers for the document. Text always goes in as text, never as markup. */
+
+/**
+ * @param {string} id
+ * @returns {HTMLElement}
+ */
+export function byId(id) {
+  const found = document.getElementById(id);
+  if (!found) throw new Error(`The page has no #${id}.`);
+  return found;
+}
+
+/** @param {string} id */
+export const inputById = (id) => /** @type {HTMLInputElement} */ (byId(id));
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, unknown>} [properties]
+ * @param {(Node | string)[]} children
+ */
+export function make(tag, properties = {}, ...children) {
+  const element = document.createElement(tag);
+  Object.assign(element, properties).append(...children);
+  return element;
+}
+
+/**
+ * Writing the same text again would still cost a layout, on every frame of a drag.
+ * @param {Element} element
+ * @param {string} text
+ */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/**
+ * @param {HTMLElement} parent
+ * @param {string[]} lines One paragraph each.
+ */
+export function setParagraphs(parent, lines) {
+  while (parent.children.length > lines.length) parent.lastElementChild?.remove();
+  lines.forEach((line, i) => {
+    setText(parent.children[i] ?? parent.appendChild(make("p")), line);
+  });
+}
+
+/**
+ * Returns a test of whether any of its arguments differs from the time before.
+ * @returns {(...values: unknown[]) => boolean}
+ */
+export function changeDetector() {
+  /** @type {unknown[] | null} */
+  let last = null;
+  return (...values) => {
+    const changed = values.length !== last?.length || values.some((v, i) => v !== last?.[i]);
+    last = values;
+    return changed;
+  };
+}
+
+/**
+ * Returns a function that asks for `work` on the next display frame, once however often it asks.
+ * @param {() => void} work
+ */
+export function oncePerFrame(work) {
+  let asked = false;
+  return () => {
+    if (asked) return;
+    asked = true;
+    requestAnimationFrame(() => {
+      asked = false;
+      work();
+    });
+  };
+}
+
+/**
+ * Opens a popover under a place on the screen, or over it if there is no room below.
+ * @param {HTMLElement} popover
+ * @param {number} x
+ * @param {number} y
+ * @param {number} gap
+ */
+export function showAt(popover, x, y, gap) {
+  popover.showPopover();
+  const { width, height } = popover.getBoundingClientRect();
+  const top = y + gap + height < innerHeight ? y + gap : y - gap - height;
+  popover.style.left = `${Math.max(8, Math.min(x - width / 2, innerWidth - width - 8)) + scrollX}px`;
+  popover.style.top = `${Math.max(8, top) + scrollY}px`;
+}
+
+/** @param {string} name A custom property of the style sheet, such as "--ink". */
+export const theme = (name) => getComputedStyle(document.body).getPropertyValue(name).trim();

@@ -1,0 +1,78 @@
+/** The playground: joins the store, the connection, the plot and the panels. */
+
+import { Connection } from "./connection.js";
+import { byId } from "./dom.js";
+import { addClass } from "./edits.js";
+import { classesPanel } from "./panels/classes.js";
+import { dataPanel } from "./panels/data.js";
+import { lossChart } from "./panels/loss.js";
+import { modelPanel } from "./panels/model.js";
+import { player } from "./panels/player.js";
+import { pointEditor } from "./panels/point-editor.js";
+import { resultsPanel } from "./panels/results.js";
+import { Lateness, showConnection, toast } from "./panels/status.js";
+import { toolbar } from "./panels/toolbar.js";
+import { Plot } from "./plot/plot.js";
+import { listenToPointer } from "./plot/pointer.js";
+import { viewAround } from "./plot/viewport.js";
+import { openStore } from "./saved.js";
+
+const SHARPEN_AFTER_MS = 250;
+
+const store = await openStore();
+// The page always has a class to add points to, and a view that edits cannot move.
+if (store.scene.classes.length === 0) store.scene = addClass(store.scene);
+if (!store.scene.view.x || !store.scene.view.y) {
+  store.scene = { ...store.scene, view: viewAround(store.scene.points) };
+}
+
+const plot = new Plot(store);
+const { tool, putDownEraser } = toolbar(store);
+const label = classesPanel(store, putDownEraser);
+listenToPointer(plot, { tool, label, edit: pointEditor(plot) });
+dataPanel(store);
+modelPanel(store);
+const results = resultsPanel(plot);
+const showProgress = player(store);
+const loss = lossChart(store);
+const late = { picture: new Lateness(byId("stage")), report: new Lateness(byId("errors")) };
+
+let accepted = store.scene;
+const connection = new Connection({
+  picture(picture) {
+    accepted = picture.scene;
+    late.picture.answered(picture.scene === store.scene);
+    showProgress(picture.progress);
+    loss.showProgress(picture.progress);
+    results.showPicture(picture);
+    plot.showPicture(picture);
+  },
+  report(report) {
+    late.report.answered(report.scene === store.scene);
+    plot.showReport(report);
+    results.showReport(report);
+    loss.showReport(report);
+    const detail = { current: report.scene === store.scene };
+    document.dispatchEvent(new CustomEvent("report-shown", { detail }));
+  },
+  refused(detail) {
+    toast(detail);
+    if (store.scene !== accepted) store.reject(accepted);
+  },
+  busy: toast,
+  status: showConnection,
+});
+
+let sharpen = 0;
+store.subscribe(() => {
+  late.picture.asked();
+  late.report.asked();
+  connection.ask({
+    scene: store.scene,
+    view: plot.viewport.grid(store.moving),
+    moving: store.moving,
+  });
+  // A wheel has no end, and a pointer may rest in mid-drag.
+  clearTimeout(sharpen);
+  if (store.moving) sharpen = setTimeout(() => store.show(store.scene), SHARPEN_AFTER_MS);
+});

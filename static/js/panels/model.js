@@ -1,0 +1,100 @@
+/** The choice of model, and controls built from the parameters that each model declares. */
+
+import { byId, changeDetector, make, setText } from "../dom.js";
+import { isTraining, setParameters } from "../edits.js";
+import { setup } from "../setup.js";
+import { choiceControl, numberControl } from "./controls.js";
+
+/** @import { Store } from "../store.js" */
+/** @import { Model, Parameter, Scene } from "../types.js" */
+
+/**
+ * @param {Parameter} parameter
+ * @param {Scene} scene
+ */
+function sliderRange({ slider, min, max }, { points, view, model }) {
+  const [low, high] = slider ?? [min, max];
+  if (high === "n") return [low, Math.max(2, points.filter(isTraining).length)];
+  if (high !== "span") return [low, high];
+  const span = model.scale === "none" && view.x ? view.x[1] - view.x[0] : 4;
+  return [low * span, span].map((end) => Math.max(min, Math.min(max, end)));
+}
+
+/**
+ * @param {Store} store
+ * @param {Parameter} parameter
+ * @returns {{element: HTMLElement, show: (value: any, range: number[]) => void}}
+ */
+function controlFor(store, parameter) {
+  const { axes } = store.scene;
+  /** @param {string} text */
+  const named = (text) =>
+    text.replace(/\{([xy])\}/g, (_, axis) => (axis === "x" ? axes.x : axes.y));
+  /** @param {unknown} value */
+  const change = (value, moving = false) => {
+    const same = value === store.scene.model[parameter.name];
+    const scene = same ? store.scene : setParameters(store.scene, { [parameter.name]: value });
+    if (moving) store.preview(scene);
+    else store.commit(scene);
+  };
+  const shared = { ...parameter, title: named(parameter.title), change };
+  if (parameter.choices.length) {
+    const choices = parameter.choices.map(
+      ([value, words]) => /** @type {[string, string]} */ ([value, named(words)]),
+    );
+    return choiceControl({ ...shared, choices });
+  }
+  const whole = parameter.type === "integer";
+  return numberControl({ ...shared, whole, automatic: parameter.default === null });
+}
+
+/** @param {Store} store */
+export function modelPanel(store) {
+  /** @type {Map<string, Model>} Going back to a model brings back its settings. */
+  const remembered = new Map();
+  const radios = setup.models.map(({ kind, title, help, parameters }) => {
+    const radio = make("input", { type: "radio", name: "model", value: kind });
+    const defaults = Object.fromEntries(parameters.map((p) => [p.name, p.default]));
+    radio.onchange = () =>
+      store.commit({
+        ...store.scene,
+        model: remembered.get(kind) ?? { kind, ...defaults },
+        step: null,
+      });
+    byId("models").append(make("label", { title: help }, radio, make("span", {}, title)));
+    return radio;
+  });
+
+  const rebuild = changeDetector();
+  const refill = changeDetector();
+  /** @type {(ReturnType<typeof controlFor> & {parameter: Parameter})[]} */
+  let controls = [];
+  store.subscribe(() => {
+    const { scene } = store;
+    const { model } = scene;
+    const info = setup.models.find(({ kind }) => kind === model.kind);
+    if (!info) return;
+    remembered.set(model.kind, model);
+    if (rebuild(model.kind, scene.axes.x, scene.axes.y)) {
+      for (const radio of radios) radio.checked = radio.value === model.kind;
+      setText(byId("model-help"), info.help);
+      controls = info.parameters.map((parameter) => ({
+        parameter,
+        ...controlFor(store, parameter),
+      }));
+      /** @param {boolean} main */
+      const elements = (main) =>
+        controls.filter(({ parameter }) => parameter.main === main).map(({ element }) => element);
+      byId("main-parameters").replaceChildren(...elements(true));
+      byId("more-parameters").replaceChildren(...elements(false));
+      byId("more").hidden = elements(false).length === 0;
+    }
+    if (!refill(controls, model, scene.view, store.moving ? scene.points.length : scene.points))
+      return;
+    for (const { parameter, element, show } of controls) {
+      const needs = Object.entries(parameter.when ?? {});
+      element.hidden = !needs.every(([name, values]) => values.includes(model[name]));
+      show(model[parameter.name], sliderRange(parameter, scene));
+    }
+  });
+}

@@ -1,0 +1,80 @@
+/** The popover for one point: its exact place, its class, its role, and removing it. */
+
+import { byId, inputById, make, setText, showAt } from "../dom.js";
+import { changePoints, removePoints } from "../edits.js";
+import { limits } from "../setup.js";
+import { markFault, numberFault } from "./controls.js";
+
+/** @import { Point, Role } from "../types.js" */
+
+/**
+ * @param {import("../plot/plot.js").Plot} plot
+ * @returns {(row: number) => void} Opens it.
+ */
+export function pointEditor(plot) {
+  const { store } = plot;
+  const editor = byId("point-editor");
+  const [label, role, fault] = [
+    inputById("point-label"),
+    inputById("point-role"),
+    byId("point-fault"),
+  ];
+  const axes = /** @type {const} */ (["x", "y"]);
+  let row = 0;
+  /** @type {Point | undefined} */
+  let editing;
+
+  /** @param {Partial<Point>} change */
+  function apply(change) {
+    if (!editing) return;
+    const scene = changePoints(store.scene, [row], change);
+    editing = scene.points[row];
+    store.commit(scene);
+  }
+
+  for (const axis of axes) {
+    const box = inputById(`point-${axis}`);
+    box.onchange = () => {
+      const message = numberFault(box, { min: -limits.coordinate, max: limits.coordinate });
+      markFault(box, fault, message);
+      if (!message) apply({ [axis]: box.valueAsNumber });
+    };
+  }
+  label.onchange = () => apply({ label: label.value });
+  role.onchange = () => apply({ role: /** @type {Role} */ (role.value) });
+  byId("remove-point").onclick = () => store.commit(removePoints(store.scene, [row]));
+  editor.onkeydown = (event) => {
+    const typing = event.target instanceof HTMLInputElement;
+    if (!typing && ["Delete", "Backspace"].includes(event.key)) byId("remove-point").click();
+  };
+  editor.ontoggle = () => {
+    if (editor.matches(":popover-open") || plot.chosen !== row) return;
+    plot.chosen = null;
+    plot.refresh();
+  };
+  store.subscribe(() => {
+    if (!editing || (store.scene.points[row] === editing && !store.moving)) return;
+    editing = undefined;
+    editor.hidePopover();
+  });
+
+  return (chosen) => {
+    const { scene } = store;
+    row = plot.chosen = chosen;
+    editing = scene.points[row];
+    for (const axis of axes) {
+      setText(byId(`point-${axis}-name`), scene.axes[axis]);
+      inputById(`point-${axis}`).value = String(editing[axis]);
+      markFault(inputById(`point-${axis}`), fault, "");
+    }
+    label.replaceChildren(
+      ...scene.classes.map(({ name }) => make("option", { value: name }, name)),
+    );
+    label.value = editing.label;
+    role.value = editing.role ?? "train";
+    const [left, top] = plot.pixelOf({ clientX: 0, clientY: 0 });
+    const [x, y] = plot.viewport.toPixels(editing.x, editing.y);
+    showAt(editor, x - left, y - top, 22);
+    editor.focus({ preventScroll: true });
+  };
+}

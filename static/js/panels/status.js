@@ -1,0 +1,45 @@
+/** Passing messages, and the signs that an answer is late or the server is out of reach. */
+
+import { byId } from "../dom.js";
+
+const LATE_MS = 400;
+let toastTimer = 0;
+
+/** @param {string} message */
+export function toast(message) {
+  const element = byId("toast");
+  element.textContent = message;
+  element.hidden = false;
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(
+    () => element.toggleAttribute("hidden", true),
+    3000 + 50 * message.length,
+  );
+}
+
+/** @param {boolean} online */
+export function showConnection(online) {
+  byId("offline").hidden = online;
+}
+
+/** Fades a part of the page while the answer that it shows is out of date. */
+export class Lateness {
+  #timer = 0;
+
+  /** @param {HTMLElement} element */
+  constructor(element) {
+    this.element = element;
+  }
+
+  asked() {
+    this.#timer ||= setTimeout(() => this.element.setAttribute("aria-busy", "true"), LATE_MS);
+  }
+
+  /** @param {boolean} newest Whether the answer is to the newest question. */
+  answered(newest) {
+    clearTimeout(this.#timer);
+    this.#timer = 0;
+    this.element.removeAttribute("aria-busy");
+    if (!newest) this.asked();
+  }
+}

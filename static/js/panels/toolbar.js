@@ -1,0 +1,61 @@
+/** The tools, undo and redo, and the line that says what to try. */
+
+import { byId, inputById, setText } from "../dom.js";
+
+/** @import { Store } from "../store.js" */
+
+const PRESS = matchMedia("(pointer: coarse)").matches ? "Tap" : "Click";
+
+/** @type {Record<string, string>} */
+const HINTS = {
+  brush: "Drag to spray points of the chosen class.",
+  relabel: `${PRESS} or sweep over points to give them the chosen class.`,
+  erase: `${PRESS} or sweep over points to remove them.`,
+};
+
+/** @param {import("../types.js").Scene} scene */
+function suggestion({ points, model }) {
+  if (points.length === 0) return `${PRESS} the plot to add your first point.`;
+  if (points.every(({ label }) => label === points[0].label)) {
+    return "Now choose another class above, and add some of its points.";
+  }
+  const more = model.kind === "knn" && model.k === 1 ? " Then raise k." : "";
+  return `Drag a point and watch the boundary follow. ${PRESS} to add one.${more}`;
+}
+
+/** @param {Store} store */
+export function toolbar(store) {
+  const radios = [...byId("tools").querySelectorAll("input")];
+  const tool = () => radios.find((radio) => radio.checked)?.value ?? "add";
+
+  function update() {
+    byId("stage").dataset.tool = tool();
+    setText(byId("hint"), HINTS[tool()] ?? suggestion(store.scene));
+    inputById("undo").disabled = store.past.length === 0;
+    inputById("redo").disabled = store.future.length === 0;
+    inputById("clear").disabled = store.scene.points.length === 0;
+  }
+
+  byId("tools").onchange = update;
+  byId("undo").onclick = () => store.undo();
+  byId("redo").onclick = () => store.redo();
+  byId("clear").onclick = () => store.commit({ ...store.scene, points: [], step: null });
+  addEventListener("keydown", (event) => {
+    const key = event.key.toLowerCase();
+    const typing = document.activeElement?.matches("input[type=text], textarea");
+    if (typing || !(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key)) return;
+    event.preventDefault();
+    if (key === "y" || event.shiftKey) store.redo();
+    else store.undo();
+  });
+  store.subscribe(() => store.moving || update());
+
+  return {
+    tool,
+    /** Choosing a class means that the next press should place it. */
+    putDownEraser() {
+      if (tool() === "erase") radios[0].checked = true;
+      update();
+    },
+  };
+}

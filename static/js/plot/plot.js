@@ -1,0 +1,109 @@
+/** The plot: Plotly's axes and points, over a canvas with everything that moves at display rate. */
+
+import { byId, changeDetector, oncePerFrame, theme } from "../dom.js";
+import { drawMarks, drawRings, RINGS } from "./marks.js";
+import { PointsFigure } from "./points.js";
+import { Regions } from "./regions.js";
+import { Viewport } from "./viewport.js";
+
+/** @import { Pair, Picture, Report } from "../types.js" */
+
+export class Plot {
+  element = byId("stage");
+  regions = new Regions();
+  shown = { cells: true, training: true, unseen: true };
+  /** @type {number | null} The point that is held or being edited. */
+  chosen = null;
+  /** @type {Report | null} */
+  #report = null;
+  #figure = new PointsFigure(byId("plot"));
+  #canvas = /** @type {HTMLCanvasElement} */ (byId("regions"));
+  #context = /** @type {CanvasRenderingContext2D} */ (
+    this.#canvas.getContext("2d", { alpha: false })
+  );
+  #paper = theme("--paper");
+  #viewChanged = changeDetector();
+  #sizeChanged = changeDetector();
+  /** @type {Pair} */
+  #size = [this.element.clientWidth, this.element.clientHeight];
+  #viewport;
+
+  /** @param {import("../store.js").Store} store */
+  constructor(store) {
+    this.store = store;
+    this.#viewport = new Viewport(store.scene, ...this.#size);
+    this.refresh = oncePerFrame(() => this.#draw());
+    store.subscribe(this.refresh);
+    new ResizeObserver(() => {
+      const { clientWidth, clientHeight } = this.element;
+      if (clientWidth === this.#size[0] && clientHeight === this.#size[1]) return;
+      this.#size = [clientWidth, clientHeight];
+      store.show(store.scene, true);
+    }).observe(this.element);
+  }
+
+  get viewport() {
+    const { scene } = this.store;
+    if (this.#viewChanged(scene.view, scene.axes, ...this.#size)) {
+      this.#viewport = new Viewport(scene, ...this.#size);
+    }
+    return this.#viewport;
+  }
+
+  /**
+   * @param {{clientX: number, clientY: number}} event
+   * @returns {Pair}
+   */
+  pixelOf({ clientX, clientY }) {
+    const { left, top } = this.element.getBoundingClientRect();
+    const { margin } = this.viewport;
+    return [clientX - left - margin.l, clientY - top - margin.t];
+  }
+
+  /** @param {Picture} picture */
+  showPicture(picture) {
+    this.regions.load(picture);
+    this.#draw();
+    const { number, draft, columns, rows } = picture;
+    const detail = { number, draft, columns, rows, current: picture.scene === this.store.scene };
+    document.dispatchEvent(new CustomEvent("boundary-painted", { detail }));
+  }
+
+  /** @param {Report} report */
+  showReport(report) {
+    this.#report = report;
+    this.refresh();
+  }
+
+  #draw() {
+    const { viewport } = this;
+    const { scene } = this.store;
+    const { width, height, margin } = viewport;
+    const context = this.#context;
+    this.#figure.show(scene, viewport);
+    if (this.#sizeChanged(width, height, margin.l, devicePixelRatio)) {
+      this.#canvas.width = Math.round(width * devicePixelRatio);
+      this.#canvas.height = Math.round(height * devicePixelRatio);
+      this.#canvas.style.cssText = `left:${margin.l}px;top:${margin.t}px;width:${width}px;height:${height}px`;
+      context.scale(devicePixelRatio, devicePixelRatio);
+      context.lineJoin = "round";
+    }
+    context.fillStyle = this.#paper;
+    context.fillRect(0, 0, width + 1, height + 1);
+    this.regions.draw(context, viewport, this.shown.cells);
+
+    if (this.#report) {
+      const { errors, scene: judged } = this.#report;
+      // Rings follow their points through a drag. Once rows come or go, they wait for the next report.
+      const { points } = judged.points.length === scene.points.length ? scene : judged;
+      for (const kind of /** @type {const} */ (["training", "unseen"])) {
+        const wrong = (this.shown[kind] && errors[kind]?.wrong.map((row) => points[row])) || [];
+        drawRings(context, viewport, scene, wrong, RINGS[kind]);
+      }
+    }
+    if (this.chosen !== null) {
+      drawRings(context, viewport, scene, [scene.points[this.chosen]], RINGS.chosen);
+    }
+    drawMarks(context, viewport, scene, this.regions.picture?.marks ?? []);
+  }
+}

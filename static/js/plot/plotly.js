@@ -1,0 +1,47 @@
+/** What every Plotly chart on the page shares. */
+
+import { theme } from "../dom.js";
+
+/** @type {{react: (element: HTMLElement, data: object[], layout: object, config: object) => void}} */
+const Plotly = /** @type {any} */ (window).Plotly;
+
+// Pointer handling is our own. The cloud button would upload the user's data.
+const CONFIG = { staticPlot: true, displayModeBar: false, showSendToCloud: false };
+
+/** @param {string} text Plotly reads names and titles as markup, links included. */
+export const plain = (text) =>
+  text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+
+/** @type {Record<string, string> | undefined} */
+let style;
+
+/**
+ * @param {HTMLElement} element
+ * @param {object[]} traces
+ * @param {{xaxis: object, yaxis: object, [name: string]: unknown}} layout
+ */
+export function drawChart(element, traces, layout) {
+  style ??= { font: theme("--font"), ink: theme("--quiet"), rule: theme("--rule-strong") };
+  const axis = {
+    type: "linear",
+    fixedrange: true,
+    showgrid: false,
+    zeroline: false,
+    ticks: "outside",
+    ticklen: 4,
+    tickcolor: style.rule,
+    linecolor: style.rule,
+    exponentformat: "e",
+    minexponent: 5,
+  };
+  const whole = {
+    paper_bgcolor: "rgba(0,0,0,0)",
+    plot_bgcolor: "rgba(0,0,0,0)",
+    font: { family: style.font, size: 11, color: style.ink },
+    showlegend: false,
+    ...layout,
+    xaxis: { ...axis, ...layout.xaxis },
+    yaxis: { ...axis, ...layout.yaxis },
+  };
+  Plotly.react(element, traces, whole, CONFIG);
+}

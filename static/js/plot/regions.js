@@ -1,0 +1,123 @@
+/** Draws a picture's regions and lines. */
+
+import { theme } from "../dom.js";
+import { colour } from "../looks.js";
+
+/** @import { Lines, Picture } from "../types.js" */
+/** @import { Viewport } from "./viewport.js" */
+
+const TIE = 255;
+const SHADES = 64;
+
+/** @param {string} hex */
+const channels = (hex) => [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16));
+
+/** @param {HTMLCanvasElement} canvas */
+const contextOf = (canvas) => /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+
+/**
+ * A pixel for each class and shade: faint where the vote is barely won, full where it is certain.
+ * @param {Picture} picture
+ * @param {number[]} paper
+ */
+function palette({ scene, classes }, paper) {
+  const bytes = new Uint8ClampedArray(4 * SHADES * scene.classes.length);
+  const chance = classes > 1 ? 1 / classes : 0;
+  scene.classes.forEach(({ look }, label) => {
+    const ink = channels(colour(look));
+    for (let shade = 0; shade < SHADES; shade++) {
+      const lead = Math.max(0, ((shade + 1) / SHADES - chance) / (1 - chance));
+      const strength = 0.04 + 0.23 * lead;
+      const mixed = paper.map((value, i) => value + strength * (ink[i] - value));
+      bytes.set([...mixed, 255], 4 * (label * SHADES + shade));
+    }
+  });
+  return new Uint32Array(bytes.buffer);
+}
+
+/** @param {string} ink */
+function hatching(ink) {
+  const tile = Object.assign(document.createElement("canvas"), { width: 8, height: 8 });
+  const context = contextOf(tile);
+  context.strokeStyle = ink;
+  context.stroke(new Path2D("M-1 9L9-1M-1 1L1-1M7 9L9 7"));
+  return /** @type {CanvasPattern} */ (context.createPattern(tile, "repeat"));
+}
+
+export class Regions {
+  /** @type {Picture | null} */
+  picture = null;
+  #image = document.createElement("canvas");
+  #pixels = new ImageData(1, 1);
+  #paper = channels(theme("--paper"));
+  #ink = theme("--ink");
+  #hatching = hatching(theme("--hatch"));
+
+  /** @param {Picture} picture */
+  load(picture) {
+    const { columns, rows, runs } = picture;
+    this.picture = picture;
+    if (picture.classes === 0) return;
+    if (this.#pixels.width !== columns || this.#pixels.height !== rows) {
+      this.#pixels = new ImageData(columns, rows);
+      Object.assign(this.#image, { width: columns, height: rows });
+    }
+    const colours = palette(picture, this.#paper);
+    const pixels = new Uint32Array(this.#pixels.data.buffer);
+    for (let i = 0, at = 0; i < runs.length; i += 2) {
+      const label = runs[i] >> 8;
+      // Ties are left clear, and the hatching shows through.
+      const pixel = label === TIE ? 0 : colours[label * SHADES + ((runs[i] & 255) >> 2)];
+      for (const end = at + runs[i + 1]; at < end; at++) pixels[at] = pixel;
+    }
+    contextOf(this.#image).putImageData(this.#pixels, 0, 0);
+  }
+
+  /**
+   * The picture goes where its own window now is, so it keeps up with a pan or a zoom.
+   * @param {CanvasRenderingContext2D} context
+   * @param {Viewport} viewport
+   * @param {boolean} withCells
+   */
+  draw(context, viewport, withCells) {
+    const { picture } = this;
+    if (!picture?.classes) return;
+    const [left, bottom] = viewport.toPixels(picture.window[0], picture.window[2]);
+    const [right, top] = viewport.toPixels(picture.window[1], picture.window[3]);
+    const [width, height] = [right - left, top - bottom]; // The height is negative: y runs up.
+
+    if (picture.ties) {
+      context.fillStyle = this.#hatching;
+      context.fillRect(left, bottom, width, height);
+    }
+    context.save();
+    context.transform(width, 0, 0, height, left, bottom);
+    context.drawImage(this.#image, 0, 0, 1, 1);
+    context.restore();
+
+    /**
+     * @param {Lines} lines
+     * @param {number} lineWidth
+     * @param {number} opacity
+     */
+    const stroke = ({ sizes, vertices }, lineWidth, opacity) => {
+      const [across, up] = [width / 65535, height / 65535];
+      context.beginPath();
+      let at = 0;
+      for (const size of sizes) {
+        context.moveTo(left + vertices[at++] * across, bottom + vertices[at++] * up);
+        for (let i = 1; i < size; i++) {
+          context.lineTo(left + vertices[at++] * across, bottom + vertices[at++] * up);
+        }
+      }
+      Object.assign(context, { lineWidth, globalAlpha: opacity, strokeStyle: this.#ink });
+      context.stroke();
+      context.globalAlpha = 1;
+    };
+    // Lines no wider than a device pixel take a much quicker path through the rasteriser.
+    const hairline = 1 / context.getTransform().a;
+    const crowded = picture.boundary.vertices.length > 3000;
+    if (withCells) stroke(picture.cells, hairline, (crowded ? 0.1 : 0.17) / Math.sqrt(hairline));
+    stroke(picture.boundary, crowded ? hairline : 1.7, 0.85);
+  }
+}

@@ -1,0 +1,128 @@
+/** Between the user's units and pixels. Pixels count from the top left of the plotting area. */
+
+import { limits } from "../setup.js";
+
+/** @import { Pair, Point, Scene, View } from "../types.js" */
+
+/**
+ * @param {number[]} values
+ * @returns {Pair}
+ */
+function around(values) {
+  if (values.length === 0) return [-5, 5];
+  const [low, high] = [Math.min(...values), Math.max(...values)];
+  const margin = Math.max((high - low) * 0.07 || 1, Math.abs(low) * 1e-11, limits.view);
+  return [low - margin, high + margin];
+}
+
+/**
+ * @param {Point[]} points
+ * @returns {{x: Pair, y: Pair}} The view that holds them all.
+ */
+export const viewAround = (points) => ({
+  x: around(points.map((point) => point.x)),
+  y: around(points.map((point) => point.y)),
+});
+
+/**
+ * @param {Pair} span
+ * @param {number} length
+ * @returns {Pair} A span of that length with the same middle.
+ */
+const resized = ([low, high], length) => [(low + high - length) / 2, (low + high + length) / 2];
+
+/** @param {Pair} span Whether floats can still tell its pixels apart, and it is within the limits. */
+function usable([low, high]) {
+  const far = Math.max(-low, high);
+  return high - low >= Math.max(far * 1e-12, 2 * limits.view) && far <= 2 * limits.coordinate;
+}
+
+/**
+ * @param {number} value
+ * @param {number} perPixel
+ * @returns {number} With no more decimals than a pixel resolves, so it can be checked by hand.
+ */
+function tidy(value, perPixel) {
+  const step = Math.floor(Math.log10(perPixel * 1.2));
+  const rounded = Number(`${BigInt(Math.round(value / 10 ** step))}e${step}`);
+  return Math.max(-limits.coordinate, Math.min(limits.coordinate, rounded));
+}
+
+export class Viewport {
+  /**
+   * @param {Scene} scene
+   * @param {number} outerWidth With the axes' labels.
+   * @param {number} outerHeight
+   */
+  constructor(scene, outerWidth, outerHeight) {
+    const { view } = scene;
+    let { x, y } = view.x && view.y ? { x: view.x, y: view.y } : viewAround(scene.points);
+    // Far from zero, tick labels need many digits.
+    const far = Math.max(-y[0], y[1]);
+    const digits = Math.log10(far / (y[1] - y[0])) + (far > 1e4 || far < 1e-2 ? 7 : 2);
+    this.margin = { l: 46 + 21 * Math.max(0, Math.ceil((digits - 4) / 3)), r: 10, t: 4, b: 38 };
+    this.width = Math.max(40, outerWidth - this.margin.l - this.margin.r);
+    this.height = Math.max(40, outerHeight - this.margin.t - this.margin.b);
+    if (scene.axes.equal) {
+      const perPixel = Math.max((x[1] - x[0]) / this.width, (y[1] - y[0]) / this.height);
+      [x, y] = [resized(x, perPixel * this.width), resized(y, perPixel * this.height)];
+    }
+    this.x = x;
+    this.y = y;
+    /** @type {Pair} Units in a pixel. */
+    this.perPixel = [(x[1] - x[0]) / this.width, (y[1] - y[0]) / this.height];
+  }
+
+  /**
+   * @param {number} x
+   * @param {number} y
+   * @returns {Pair}
+   */
+  toPixels(x, y) {
+    return [(x - this.x[0]) / this.perPixel[0], (this.y[1] - y) / this.perPixel[1]];
+  }
+
+  /** @param {Pair} pixel The place there, kept inside the view. */
+  toUnits([left, top]) {
+    const [across, down] = this.perPixel;
+    return {
+      x: tidy(this.x[0] + Math.max(0, Math.min(this.width, left)) * across, across),
+      y: tidy(this.y[1] - Math.max(0, Math.min(this.height, top)) * down, down),
+    };
+  }
+
+  /** @param {number[]} pixel */
+  holds([left, top]) {
+    return left >= 0 && left <= this.width && top >= 0 && top <= this.height;
+  }
+
+  /**
+   * @param {Pair} from
+   * @param {Pair} to
+   * @param {number} zoom
+   * @returns {View} The view in which what is at `from` has moved to `to`, `zoom` times larger.
+   */
+  moved(from, to, zoom) {
+    const [across, down] = [this.perPixel[0] / zoom, this.perPixel[1] / zoom];
+    const left = this.x[0] + from[0] * this.perPixel[0] - to[0] * across;
+    const top = this.y[1] - from[1] * this.perPixel[1] + to[1] * down;
+    /** @type {Pair[]} */
+    const [x, y] = [
+      [left, left + this.width * across],
+      [top - this.height * down, top],
+    ];
+    return usable(x) && usable(y) ? { x, y } : { x: this.x, y: this.y };
+  }
+
+  /**
+   * @param {boolean} moving
+   * @returns {View} The grid to ask for: quick while moving, finer than the screen at rest.
+   */
+  grid(moving) {
+    const sharp = Math.max(1.5, Math.min(2, devicePixelRatio));
+    const longest = Math.max(this.width, this.height);
+    const scale = Math.min(moving ? Math.min(1, 512 / this.width) : sharp, limits.grid / longest);
+    const [width, height] = [this.width, this.height].map((side) => Math.round(side * scale));
+    return { x: this.x, y: this.y, width, height };
+  }
+}

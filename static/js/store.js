@@ -1,0 +1,95 @@
+/** The scene and its history. Scenes are never changed in place, so history is a list of them. */
+
+/** @import { Scene } from "./types.js" */
+
+const HISTORY = 200;
+
+export class Store {
+  /** Whether the scene is in the middle of a gesture. */
+  moving = false;
+  /** @type {Scene | null} The scene as it was when the gesture began. */
+  #before = null;
+  /** @type {(() => void)[]} */
+  #listeners = [];
+
+  /**
+   * @param {Scene} scene
+   * @param {Scene[]} past
+   * @param {Scene[]} future
+   */
+  constructor(scene, past = [], future = []) {
+    this.scene = scene;
+    this.past = past;
+    this.future = future;
+  }
+
+  /** @param {() => void} listener Called now, and after every change. */
+  subscribe(listener) {
+    this.#listeners.push(listener);
+    listener();
+  }
+
+  /**
+   * A change that is not worth an undo step: the view, or the step of training.
+   * @param {Scene} scene
+   * @param {boolean} [moving]
+   */
+  show(scene, moving = false) {
+    this.scene = scene;
+    this.moving = moving;
+    for (const listener of this.#listeners) listener();
+  }
+
+  /** @param {Scene} scene One moment of a gesture, which `commit` ends or `cancel` takes back. */
+  preview(scene) {
+    this.#before ??= this.scene;
+    this.show(scene, true);
+  }
+
+  /** @param {Scene} [scene] The change, with any gesture before it, becomes one undo step. */
+  commit(scene = this.scene) {
+    const before = this.#before ?? this.scene;
+    this.#before = null;
+    if (scene !== before) {
+      this.past = [...this.past.slice(1 - HISTORY), before];
+      this.future = [];
+    }
+    if (scene !== this.scene || this.moving) this.show(scene);
+  }
+
+  cancel() {
+    const before = this.#before;
+    this.#before = null;
+    if (before) this.show(before);
+  }
+
+  /** @param {Scene} accepted The last scene that the server answered, to go back to. */
+  reject(accepted) {
+    this.#before = null;
+    if (this.past.includes(accepted)) this.past.length = this.past.lastIndexOf(accepted);
+    this.show(accepted);
+  }
+
+  undo() {
+    this.commit();
+    this.#travel(this.past, this.future);
+  }
+
+  redo() {
+    this.commit();
+    this.#travel(this.future, this.past);
+  }
+
+  /**
+   * @param {Scene[]} from
+   * @param {Scene[]} to
+   */
+  #travel(from, to) {
+    const scene = from.pop();
+    if (!scene) return;
+    to.push(this.scene);
+    // The view stays where the user put it, unless the data is another set altogether.
+    const sameData = JSON.stringify(scene.source) === JSON.stringify(this.scene.source);
+    this.show(sameData && this.scene.view.x ? { ...scene, view: this.scene.view } : scene);
+  }
+}

@@ -1,0 +1,133 @@
+"""Uses the playground as a person does, with real pointer events. Shared with the benchmarks."""
+
+import json
+import os
+import shutil
+
+DESKTOP = {"viewport": {"width": 1366, "height": 768}}
+PHONE = {
+    "viewport": {"width": 390, "height": 844},
+    "device_scale_factor": 2,
+    "has_touch": True,
+    "is_mobile": True,
+}
+
+# Notes the newest scene sent, and whether its final picture and its report have been shown.
+WATCH = """
+window.watch = {painted: false, reported: false, scene: null};
+const send = WebSocket.prototype.send;
+WebSocket.prototype.send = function (text) {
+  if (text !== "ping") Object.assign(watch, {painted: false, reported: false, text});
+  send.call(this, text);
+};
+document.addEventListener("boundary-painted", ({detail}) => {
+  watch.painted = detail.current && !detail.draft;
+});
+document.addEventListener("report-shown", ({detail}) => { watch.reported = detail.current; });
+"""
+
+
+def launch(playwright):
+    """Chromium from PATH if it is there, else Playwright's own."""
+    names = ("chromium", "chromium-browser", "google-chrome")
+    found = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+    return playwright.chromium.launch(executable_path=found, args=["--disable-quic"])
+
+
+class Playground:
+    def __init__(self, browser, url, device=DESKTOP, scene=None):
+        self.url = url
+        self.context = browser.new_context(**device)
+        self.context.set_default_timeout(20_000)
+        self.context.add_init_script(WATCH)
+        self.page = self.context.new_page()
+        self.errors, self.requests = [], []
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.on("console", lambda m: m.type == "error" and self.errors.append(m.text))
+        self.page.on("request", lambda request: self.requests.append(request.url))
+        self.touchscreen = self.context.new_cdp_session(self.page)
+        self.open(scene)
+
+    def open(self, scene=None):
+        """Opens the page, with `scene` as the work that the browser had saved."""
+        if scene is not None:
+            self.page.goto(f"{self.url}/healthz")
+            self.page.evaluate(
+                "text => { sessionStorage.clear(); localStorage['boundary-lab.scene'] = text }",
+                json.dumps(scene),
+            )
+            self.errors.clear()
+        self.page.goto(self.url)
+        self.settle()
+
+    def settle(self):
+        """Waits until the picture and the errors are those of the current scene."""
+        self.page.evaluate(
+            """async () => {
+              const frame = () => new Promise(requestAnimationFrame);
+              const deadline = performance.now() + 20000;
+              for (let calm = 0; calm < 3; await frame()) {
+                calm = watch.painted && watch.reported ? calm + 1 : 0;
+                if (performance.now() > deadline) throw new Error("The page did not settle.");
+              }
+            }"""
+        )
+
+    @property
+    def scene(self):
+        self.settle()
+        return json.loads(self.page.evaluate("watch.text"))["scene"]
+
+    def pixel(self, x, y):
+        """Where Plotly puts a place on the screen."""
+        return self.page.evaluate(
+            """([x, y]) => {
+              const plot = document.getElementById("plot"), box = plot.getBoundingClientRect();
+              const {xaxis, yaxis} = plot._fullLayout;
+              return [box.left + xaxis._offset + xaxis.l2p(x), box.top + yaxis._offset + yaxis.l2p(y)];
+            }""",
+            [x, y],
+        )
+
+    def click(self, x, y):
+        self.page.mouse.click(*self.pixel(x, y))
+        self.settle()
+
+    def drag(self, start, end, release=True):
+        self.page.mouse.move(*self.pixel(*start))
+        self.page.mouse.down()
+        self.page.mouse.move(*self.pixel(*end), steps=8)
+        if release:
+            self.page.mouse.up()
+        self.settle()
+
+    def touch(self, *moments):
+        """Each moment is the pixels of the fingers that are down."""
+        for i, fingers in enumerate([*moments, []]):
+            kind = "touchEnd" if not fingers else "touchMove" if i else "touchStart"
+            points = [{"x": x, "y": y, "id": n} for n, (x, y) in enumerate(fingers)]
+            self.touchscreen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+        self.settle()
+
+    def choose(self, name):
+        self.page.get_by_role("radio", name=name, exact=True).check()
+        self.settle()
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).click()
+        self.settle()
+
+    def type(self, label, value):
+        box = self.page.get_by_label(label, exact=True)
+        box.fill(str(value))
+        box.press("Enter")
+        self.settle()
+
+    def load_set(self, title):
+        with self.page.expect_response("**/api/sets/**"):
+            self.page.get_by_role("button", name=title, exact=True).click()
+        self.page.locator("#sets [aria-pressed=true]", has_text=title).wait_for()
+        self.settle()
+
+    def text(self, selector):
+        return self.page.locator(selector).inner_text()

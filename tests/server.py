@@ -1,0 +1,54 @@
+"""Starts the real command on loopback, for the tests and the benchmarks."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+
+
+class Server:
+    def __init__(self, port=0, command=(sys.executable, "-m", "app"), cwd=ROOT, env=None):
+        self.command, self.cwd, self.env, self.port = command, cwd, env or {}, port
+        self.start()
+
+    def start(self):
+        self.log = tempfile.TemporaryFile("a+")  # noqa: SIM115 (closed in `stop`)
+        self.process = subprocess.Popen(
+            [*self.command, "--no-browser", "--port", str(self.port)],
+            cwd=self.cwd,
+            env={**os.environ, **self.env},
+            stdout=self.log,
+            stderr=subprocess.STDOUT,
+        )
+        deadline = time.monotonic() + 300
+        while not (found := re.search(r"http://127\.0\.0\.1:(\d+)", self.output())):
+            if self.process.poll() is not None or time.monotonic() > deadline:
+                self.process.kill()
+                raise RuntimeError(f"The server did not start:\n{self.output()}")
+            time.sleep(0.01)
+        self.url, self.port = found[0], int(found[1])
+        self.socket_url = f"ws://127.0.0.1:{self.port}/ws"
+        with urllib.request.urlopen(f"{self.url}/healthz", timeout=30) as response:
+            assert json.load(response) == {"status": "ready"}
+
+    def output(self):
+        self.log.seek(0)
+        return self.log.read()
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
+        self.log.close()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
