@@ -206,6 +206,20 @@ def test_every_node_of_a_kd_tree_splits_its_points_at_the_median(name):
             assert values[start:middle].max() <= values[middle:stop].min()
 
 
+@pytest.mark.parametrize("k", [1, 15, 100, 200])
+def test_equal_votes_among_200_points_fit_the_budget_of_a_drag(k):
+    model = Knn(k=k)
+    assert model.fit_cost(200, 2) + model.paint_cost(200, 2, 512 * 400) < limits.MOVING_BUDGET
+
+
+@every_rule
+def test_a_coarser_grid_costs_less(metric, kernel):
+    for n, k in itertools.product((0, 1, 200, limits.POINTS), (1, 15, limits.POINTS)):
+        model = Knn(k=k, metric=metric, kernel=kernel)
+        costs = [model.paint_cost(n, 2, side**2) for side in (1, 64, 512, limits.GRID_SIDE)]
+        assert (np.diff(costs) > 0).all()
+
+
 def test_unusual_arrays_compile_nothing_new():
     examples = examples_of([0, 1, 2], [0, 1, 0], [0, 1, 0])
     strided, frozen = np.arange(8)[::2], np.broadcast_to(np.float32(1), 4)

@@ -16,7 +16,7 @@ from ..wording import count, number
 from . import scaling
 from .base import Examples, Fitted, Model, Run, parameter
 from .decision import TOLERANCE, Decision, decide
-from .nearest import grid, hamming, refit, scattered
+from .nearest import cost, grid, hamming, refit, scattered
 from .nearest.rule import (
     CHEBYSHEV,
     EUCLIDEAN,
@@ -66,7 +66,7 @@ def kernel_weights(distance: Floats, rule: Rule) -> Floats:
         with np.errstate(over="ignore"):
             excess = (np.square(distance) - np.square(nearest)) / (2 * rule.sigma**2)
         # Rounding must not tell equally near examples apart, however narrow the kernel is.
-        return np.where(distance <= nearest * (1 + TOLERANCE), 1.0, np.exp(-excess))
+        return np.asarray(np.where(distance <= nearest * (1 + TOLERANCE), 1.0, np.exp(-excess)))
     if nearest == 0:
         return (distance == 0).astype(np.float64)
     return np.asarray((nearest / distance) ** (1 if rule.kernel == INVERSE else 2))
@@ -159,6 +159,15 @@ class Knn(Model):
         voters, own = merge(examples, rule)
         places = Places(x, y, stretch[0], stretch[1], self._sigma(spread), own)
         return scattered.shares_at(voters, len(examples.classes), rule, places)
+
+    def fit_cost(self, n: int, classes: int) -> float:
+        return cost.fit(n)
+
+    def predict_cost(self, n: int, classes: int, places: int) -> float:
+        return cost.predict(n, classes, places, min(self.k, n), self.metric, self.kernel)
+
+    def paint_cost(self, n: int, classes: int, cells: int) -> float:
+        return cost.paint(n, classes, cells, min(self.k, n), self.metric, self.kernel)
 
 
 @dataclass

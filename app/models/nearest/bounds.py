@@ -6,7 +6,7 @@ difference between two of them linear.
 
 from typing import NamedTuple
 
-from .loops import formula
+from .loops import inlined
 from .rule import CHEBYSHEV, EUCLIDEAN, MANHATTAN
 
 
@@ -21,14 +21,14 @@ class Box(NamedTuple):
     """No place in the box stretches an axis by more than this many times the box's own stretch."""
 
 
-@formula
+@inlined
 def combine(across: float, up: float, metric: int) -> float:
     if metric == EUCLIDEAN:
         return across * across + up * up
     return across + up if metric == MANHATTAN else max(across, up)
 
 
-@formula
+@inlined
 def _gaps(value: float, start: float, stop: float, stretch: float) -> tuple[float, ...]:
     """Along one axis: from a value to an interval's start, its stop, its nearest and farthest."""
     to_start, to_stop = stretch * abs(value - start), stretch * abs(value - stop)
@@ -36,7 +36,7 @@ def _gaps(value: float, start: float, stop: float, stretch: float) -> tuple[floa
     return to_start, to_stop, least, max(to_start, to_stop)
 
 
-@formula
+@inlined
 def reach(x: float, y: float, box: Box, metric: int) -> tuple[float, float]:
     """The least and the greatest distance from (x, y) to a place in the box."""
     _, _, least_x, most_x = _gaps(x, box.left, box.right, box.stretch_x)
@@ -44,7 +44,7 @@ def reach(x: float, y: float, box: Box, metric: int) -> tuple[float, float]:
     return combine(least_x, least_y, metric), combine(most_x, most_y, metric)
 
 
-@formula
+@inlined
 def excess(x: float, y: float, x0: float, y0: float, box: Box, metric: int) -> float:
     """An upper bound, over the box, on the distance to (x, y) minus the distance to (x0, y0).
 

@@ -1,42 +1,51 @@
 """The vote at every cell of a grid, which is split as a quadtree until each tile is settled."""
 
+import math
+
 import numpy as np
 
 from ...arrays import Bytes, Floats, Ints
 from ..decision import Decision, verdict
 from .bounds import Box
-from .loops import inner_loop, loop
+from .loops import inlined, loop
+from .poll import poll
 from .rule import Rule
-from .shortlist import Shortlist, everyone, narrow, poll
-from .vote import Ballot, blank_ballot
+from .shortlist import Shortlist, everyone, narrow
+from .vote import LANES, Ballot, blank_ballot
 from .voters import Places, Voters, places_at
 
-SIDE = 8
+SIDE = math.isqrt(LANES)
 """A tile this small is not split again: its cells vote, one in each lane."""
-LANES = SIDE * SIDE
 
 
 def paint(voters: Voters, classes: int, rule: Rule, xs: Floats, ys: Floats) -> Decision:
     splits = ((max(len(xs), len(ys)) - 1) // SIDE).bit_length()
-    label, confidence = np.empty((2, len(ys), len(xs)), np.uint8)
+    whole_xs, whole_ys = _whole_tiles(xs), _whole_tiles(ys)
+    picture = np.empty((2, len(whole_ys), len(whole_xs)), np.uint8)
+    verdicts = np.empty((2, LANES), np.uint8)
     _paint(
         voters,
         everyone(voters, classes, rule.k, splits + 1, leaving_out=False),
         rule,
-        np.array(xs, np.float64),
-        np.array(ys, np.float64),
+        whole_xs,
+        whole_ys,
         splits,
         np.empty((3 * splits + 1, 3), np.int64),
         places_at(np.empty(LANES), np.empty(LANES), rule),
-        blank_ballot(len(voters.x), classes, LANES),
-        np.empty((2, LANES), np.uint8),
-        label,
-        confidence,
+        blank_ballot(len(voters.x), classes),
+        verdicts,
+        verdicts.view(np.int64),
+        picture.view(np.int64),
     )
-    return Decision(label, confidence)
+    return Decision(*np.ascontiguousarray(picture[:, : len(ys), : len(xs)]))
 
 
-@inner_loop
+def _whole_tiles(centres: Floats) -> Floats:
+    """Repeat the last cell until the last tile is full."""
+    return np.concatenate([centres, np.full(-len(centres) % SIDE, centres[-1])], dtype=np.float64)
+
+
+@inlined
 def _decide(ballot: Ballot, lanes: int, verdicts: Bytes) -> None:
     best, runner_up, winner = ballot.scratch[0], ballot.scratch[1], ballot.scratch[2]
     for i in range(lanes):
@@ -63,9 +72,10 @@ def _paint(
     cells: Places,
     ballot: Ballot,
     verdicts: Bytes,
-    label: Bytes,
-    confidence: Bytes,
+    strips: Ints,
+    picture: Ints,
 ) -> None:
+    """`strips` views `verdicts` as `picture` holds them: a tile's row of 8 bytes to an integer."""
     stack[0, 0], stack[0, 1], stack[0, 2] = 0, 0, 1
     waiting = 1
     while waiting:
@@ -85,24 +95,25 @@ def _paint(
                     waiting += 1
             continue
 
-        lanes = 1 if settled else LANES
-        if not settled:
-            # Past the grid's edge, a lane repeats the last cell.
+        # Unsigned indices spare each store a test for a negative one.
+        first_row, first_strip = np.uint64(row), np.uint64(column // SIDE)
+        if settled:
+            _decide(ballot, 1, verdicts)
+            for layer in range(2):
+                strip = np.int64(verdicts[layer, 0]) * 0x0101010101010101
+                for band in range(0, height, SIDE):
+                    rows = picture[layer, row + band :]
+                    for across in range(first_strip, first_strip + np.uint64(width // SIDE)):
+                        for up in range(SIDE):
+                            rows[up, across] = strip
+            continue
+        tile_xs, tile_ys = xs[column:], ys[row:]
+        for up in range(SIDE):
+            for across in range(SIDE):
+                cells.x[up * SIDE + across] = tile_xs[across]
+                cells.y[up * SIDE + across] = tile_ys[up]
+        poll(voters, lists, depth, cells, 0, len(cells.x), rule, ballot)
+        _decide(ballot, len(cells.x), verdicts)
+        for layer in range(2):
             for up in range(SIDE):
-                for across in range(SIDE):
-                    cells.x[up * SIDE + across] = xs[column + min(across, width - 1)]
-                    cells.y[up * SIDE + across] = ys[row + min(up, height - 1)]
-            poll(voters, lists, depth, cells, lanes - LANES, lanes, rule, ballot)
-        _decide(ballot, lanes, verdicts)
-        winner, share = verdicts[0, 0], verdicts[1, 0]
-        for up in range(height):
-            labels, confidences = label[row + up, column:], confidence[row + up, column:]
-            if settled:
-                for across in range(width):
-                    labels[across] = winner
-                for across in range(width):
-                    confidences[across] = share
-            else:
-                for across in range(min(width, SIDE)):
-                    labels[across] = verdicts[0, up * SIDE + across]
-                    confidences[across] = verdicts[1, up * SIDE + across]
+                picture[layer, first_row + np.uint64(up), first_strip] = strips[layer, up]

@@ -9,9 +9,7 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ..base import Examples
 from .rule import Rule
-from .vote import blank_ballot, vote
-
-LANES = 512
+from .vote import LANES, blank_ballot, vote
 
 
 class Census:
@@ -42,9 +40,10 @@ class Matches:
     def shares_at(self, x: Floats, y: Floats, left_out: Ints | None = None) -> Floats:
         """A row for each class. `left_out` is the class of an example to ignore at each place."""
         rule, classes = self.rule, len(self.everyone)
+        rows = 4 * classes
         distance = np.repeat([0, rule.stretch_x, rule.stretch_y, rule.stretch_x], classes)
         distance[3 * classes :] += rule.stretch_y
-        ballot, sigma = blank_ballot(4 * classes, classes, LANES), np.full(LANES, rule.sigma)
+        ballot, sigma = blank_ballot(rows, classes), np.full(LANES, rule.sigma)
         ballot.labels[:] = np.tile(np.arange(classes), 4)
         shares = np.empty((classes, len(x)))
         for start in range(0, len(x), LANES):
@@ -56,10 +55,10 @@ class Matches:
             copies = np.concatenate([both, only_y, only_x, self.everyone - both - only_x - only_y])
             if left_out is not None:
                 copies[left_out[band], np.arange(lanes)] -= 1
-            ballot.copies[:, :lanes] = copies
-            ballot.distance[:, :lanes] = np.where(copies > 0, distance[:, None], np.inf)
+            ballot.copies[:rows, :lanes] = copies
+            ballot.distance[:rows, :lanes] = np.where(copies > 0, distance[:, None], np.inf)
             ballot.tally[:] = 0
-            vote(ballot, 0, 4 * classes, lanes, rule.k, rule.kernel, sigma)
+            vote(ballot, 0, rows, lanes, rule.k, rule.kernel, sigma)
             shares[:, band] = ballot.tally[:, :lanes]
         return shares
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Floats, Ints
-from .loops import inner_loop, loop
+from .loops import inlined, loop
 
 LEAF = -1
 
@@ -30,7 +30,7 @@ def build_tree(x: Floats, y: Floats, leaf_size: int) -> Tree:
     return Tree(order, nodes[:size])
 
 
-@inner_loop
+@inlined
 def extent(values: Floats, start: int, stop: int) -> tuple[float, float]:
     least, most = np.inf, -np.inf
     for value in values[start:stop]:
@@ -38,7 +38,7 @@ def extent(values: Floats, start: int, stop: int) -> tuple[float, float]:
     return least, most
 
 
-@inner_loop
+@inlined
 def _partition(points: Floats, order: Ints, axis: int, start: int, stop: int) -> None:
     """Hoare's quickselect: put the median in the middle, with no greater value before it."""
     values, other = points[axis], points[1 - axis]

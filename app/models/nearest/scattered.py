@@ -6,12 +6,13 @@ from ...arrays import Floats, Ints
 from .bounds import Box
 from .kdtree import LEAF, build_tree, extent
 from .loops import loop
+from .poll import poll
 from .rule import Rule
-from .shortlist import Shortlist, everyone, narrow, poll
+from .shortlist import Shortlist, everyone, narrow
 from .vote import Ballot, blank_ballot
 from .voters import NOBODY, Places, Voters
 
-LANES = 32
+LEAF_SIZE = 32
 
 
 def shares_at(voters: Voters, classes: int, rule: Rule, places: Places) -> Floats:
@@ -19,7 +20,7 @@ def shares_at(voters: Voters, classes: int, rule: Rule, places: Places) -> Float
     shares = np.empty((classes, len(places.x)))
     if len(places.x) == 0:
         return shares
-    order, nodes = build_tree(places.x * rule.stretch_x, places.y * rule.stretch_y, LANES)
+    order, nodes = build_tree(places.x * rule.stretch_x, places.y * rule.stretch_y, LEAF_SIZE)
     leaving_out = bool(places.left_out[0] != NOBODY)
     _search(
         voters,
@@ -28,7 +29,7 @@ def shares_at(voters: Voters, classes: int, rule: Rule, places: Places) -> Float
         Places._make(column[order] for column in places),
         order,
         nodes,
-        blank_ballot(len(voters.x), classes, LANES),
+        blank_ballot(len(voters.x), classes),
         shares,
     )
     return shares

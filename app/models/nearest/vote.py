@@ -12,7 +12,7 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ...compiled import kernel
 from ..decision import TOLERANCE
-from .loops import inner_loop, loop
+from .loops import aligned, from_bits, inlined, loop, to_bits
 from .rule import GAUSSIAN, INVERSE, UNIFORM
 
 TAYLOR = tuple(1 / math.factorial(power) for power in range(12, -1, -1))
@@ -20,6 +20,10 @@ TAYLOR = tuple(1 / math.factorial(power) for power in range(12, -1, -1))
 LN2_HIGH, LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10
 # Adding this rounds to a whole number n, and leaves the exponent field of 2^n in the lowest bits.
 ROUNDER = 1.5 * 2**52 + 1023
+
+LANES = 64
+BATCH = 4
+"""Rows taken together in the busiest loop, so that its running totals stay in registers."""
 
 
 class Ballot(NamedTuple):
@@ -32,14 +36,10 @@ class Ballot(NamedTuple):
     scratch: Floats
 
 
-def blank_ballot(voters: int, classes: int, lanes: int) -> Ballot:
-    return Ballot(
-        np.empty((voters, lanes)),
-        np.empty((voters, lanes)),
-        np.empty(voters, np.int64),
-        np.zeros((classes, lanes)),
-        np.empty((7, lanes)),
-    )
+def blank_ballot(voters: int, classes: int) -> Ballot:
+    rows = voters + BATCH
+    distance, copies, tally, scratch = (aligned(size, LANES) for size in (rows, rows, classes, 7))
+    return Ballot(distance, copies, np.empty(voters, np.int64), tally, scratch)
 
 
 @kernel(_nrt=False, forceinline=True, fastmath={"contract"})
@@ -51,18 +51,21 @@ def fade(t: float) -> float:
     series = 0.0
     for coefficient in TAYLOR:
         series = series * r + coefficient
-    power = np.int64(np.float64(rounded).view(np.int64) << 52).view(np.float64)
-    return series * power if t < 600 else 0.0
+    return series * from_bits(to_bits(rounded) << 52) if t < 600 else 0.0
 
 
-@inner_loop
-def _find_kth(ballot: Ballot, first: int, rows: int, lanes: int, k: Floats, low: Floats) -> None:
-    """Bisect for each lane's k-th distance, and leave it in `low`.
+@loop
+def _find_kth(
+    distance: Floats, copies: Floats, scratch: Floats, first: int, rows: int, lanes: int
+) -> None:
+    """Bisect for each lane's k-th distance. Row 0 of the scratch has k, and row 1 gets the answer.
 
     Both ends of the interval move to actual distances, so they meet after about log2(rows) passes.
     """
-    distance, copies, scratch = ballot.distance, ballot.copies, ballot.scratch
-    high, middle, count, below, above = scratch[2], scratch[3], scratch[4], scratch[5], scratch[6]
+    k, low, high, middle = scratch[0], scratch[1], scratch[2], scratch[3]
+    count, below, above = scratch[4], scratch[5], scratch[6]
+    if not distance.shape[1] == copies.shape[1] == scratch.shape[1] == LANES:
+        return  # Never true. It tells the compiler how far apart the rows are.
     for i in range(lanes):
         low[i], high[i] = np.inf, 0.0
     for row in range(first, rows):
@@ -70,32 +73,38 @@ def _find_kth(ballot: Ballot, first: int, rows: int, lanes: int, k: Floats, low:
             d = distance[row, i]
             low[i] = min(low[i], d)
             high[i] = max(high[i], d if d < np.inf else 0.0)
+    for row in range(rows, rows + (first - rows) % BATCH):
+        for i in range(lanes):
+            distance[row, i], copies[row, i] = np.inf, 0.0
+    # To begin with, nobody is within the middle and the next distance is the least.
+    for i in range(lanes):
+        count[i], below[i], above[i] = 0.0, 0.0, low[i]
     while True:
         unfinished = 0
         for i in range(lanes):
-            high[i] = high[i] if k[i] > 1 else low[i]
-            unfinished += low[i] < high[i]
-            half = (low[i] + high[i]) / 2
-            middle[i] = half if half < high[i] else low[i]
+            missing, under, over = k[i] - count[i], below[i], above[i]
+            least = max(low[i], over if missing > 0 else under if missing == 0 else 0.0)
+            most = min(high[i], under if missing <= 0 else over if missing == 1 else np.inf)
+            half = (least + most) / 2
+            low[i], high[i], middle[i] = least, most, half if half < most else least
+            count[i], below[i], above[i] = 0.0, 0.0, np.inf
+            unfinished += least < most
         if not unfinished:
             return
-        for i in range(lanes):
-            count[i], below[i], above[i] = 0.0, 0.0, np.inf
-        for row in range(first, rows):
+        for batch in range(first, rows, BATCH):
+            distances, presence = distance[batch:], copies[batch:]
             for i in range(lanes):
-                d, present = distance[row, i], copies[row, i]
-                within = d <= middle[i]
-                count[i] += present if within else 0.0
-                below[i] = max(below[i], d if within else 0.0)
-                above[i] = min(above[i], np.inf if within else d)
-        for i in range(lanes):
-            missing, under, over = k[i] - count[i], below[i], above[i]
-            least, most = low[i], high[i]
-            low[i] = over if missing > 0 else under if missing == 0 else least
-            high[i] = under if missing <= 0 else over if missing == 1 else most
+                total, under, over = count[i], below[i], above[i]
+                for row in range(BATCH):
+                    d = distances[row, i]
+                    within = d <= middle[i]
+                    total += min(presence[row, i], np.inf if within else 0.0)
+                    under = max(under, d if within else 0.0)
+                    over = min(over, np.inf if within else d)
+                count[i], below[i], above[i] = total, under, over
 
 
-@inner_loop
+@inlined
 def _seat(ballot: Ballot, sure: int, rows: int, lanes: int, k: int) -> None:
     """Turn each voter's copies into its votes, as `knn.seats` does."""
     distance, copies, scratch = ballot.distance, ballot.copies, ballot.scratch
@@ -105,7 +114,7 @@ def _seat(ballot: Ballot, sure: int, rows: int, lanes: int, k: int) -> None:
     for row in range(sure):
         for i in range(lanes):
             left[i] -= copies[row, i]
-    _find_kth(ballot, sure, rows, lanes, left, kth)
+    _find_kth(distance, copies, scratch, sure, rows, lanes)
     for i in range(lanes):
         tied[i] = 0.0
     for row in range(sure, rows):
@@ -123,7 +132,7 @@ def _seat(ballot: Ballot, sure: int, rows: int, lanes: int, k: int) -> None:
             copies[row, i] *= 1.0 if inside else share if seated else 0.0
 
 
-@inner_loop
+@inlined
 def _count(ballot: Ballot, rows: int, lanes: int, weighting: int, sigma: Floats) -> None:
     """Add up the votes, weighed as `knn.kernel_weights` does."""
     distance, votes = ballot.distance, ballot.copies

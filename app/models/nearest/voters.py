@@ -17,7 +17,7 @@ class Voters(NamedTuple):
     x: Floats
     y: Floats
     labels: Ints
-    copies: Floats
+    copies: Ints
 
 
 class Places(NamedTuple):
@@ -45,7 +45,7 @@ def merge(examples: Examples, rule: Rule) -> tuple[Voters, Ints]:
     first[1:] = (x[1:] != x[:-1]) | (y[1:] != y[:-1]) | (labels[1:] != labels[:-1])
     voter = np.empty(len(x), np.int64)
     voter[order] = np.cumsum(first) - 1
-    return Voters(x[first], y[first], labels[first], np.bincount(voter).astype(np.float64)), voter
+    return Voters(x[first], y[first], labels[first], np.bincount(voter)), voter
 
 
 def places_at(x: Floats, y: Floats, rule: Rule) -> Places:
