@@ -66,9 +66,9 @@ def kernel_weights(distance: Floats, rule: Rule) -> Floats:
         with np.errstate(over="ignore"):
             excess = (np.square(distance) - np.square(nearest)) / (2 * rule.sigma**2)
         # Rounding must not tell equally near examples apart, however narrow the kernel is.
-        return np.asarray(np.where(distance <= nearest * (1 + TOLERANCE), 1.0, np.exp(-excess)))
+        return np.where(distance <= nearest * (1 + TOLERANCE), 1.0, np.exp(-excess))
     if nearest == 0:
-        return (distance == 0).astype(np.float64)
+        return np.where(distance == 0, 1.0, 0.0)
     return np.asarray((nearest / distance) ** (1 if rule.kernel == INVERSE else 2))
 
 

@@ -23,7 +23,7 @@ def paint(n: int, classes: int, cells: int, k: int, metric: str, kernel: str) ->
     if metric == "hamming":
         return 2 * CALL + 200.0 * n + 0.3 * cells
     search = 130 * _undecided(n, k, cells)
-    return CALL + 100.0 * n + search + (0.3 + 0.15 * classes + _weighing(k, kernel)) * cells
+    return CALL + 300.0 * n + search + (0.3 + 0.15 * classes + _weighing(k, kernel)) * cells
 
 
 def _undecided(n: int, k: int, places: int) -> float:
