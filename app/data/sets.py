@@ -121,6 +121,7 @@ SETS = {
         "invented.",
         rugby_and_ballet,
         size=26,
+        noise=0.55,
         classes=("dancer", "player"),
         axes=("weight (kg)", "height (cm)"),
     ),

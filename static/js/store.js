@@ -54,7 +54,7 @@ export class Store {
       this.past = [...this.past.slice(1 - HISTORY), before];
       this.future = [];
     }
-    if (scene !== this.scene || this.moving) this.show(scene);
+    if (scene !== before || scene !== this.scene || this.moving) this.show(scene);
   }
 
   cancel() {

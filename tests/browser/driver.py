@@ -27,17 +27,19 @@ document.addEventListener("report-shown", ({detail}) => { watch.reported = detai
 """
 
 
-def launch(playwright):
+def launch(playwright, *flags):
     """Chromium from PATH if it is there, else Playwright's own."""
     names = ("chromium", "chromium-browser", "google-chrome")
     found = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
-    return playwright.chromium.launch(executable_path=found, args=["--disable-quic"])
+    return playwright.chromium.launch(executable_path=found, args=["--disable-quic", *flags])
 
 
 class Playground:
     def __init__(self, browser, url, device=DESKTOP, scene=None):
-        self.url = url
-        self.context = browser.new_context(**device)
+        """`scene` is the work that the browser had saved."""
+        saved = [{"name": "boundary-lab.scene", "value": json.dumps(scene)}] if scene else []
+        state = {"origins": [{"origin": url, "localStorage": saved}]}
+        self.context = browser.new_context(**device, storage_state=state)
         self.context.set_default_timeout(20_000)
         self.context.add_init_script(WATCH)
         self.page = self.context.new_page()
@@ -46,18 +48,7 @@ class Playground:
         self.page.on("console", lambda m: m.type == "error" and self.errors.append(m.text))
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.touchscreen = self.context.new_cdp_session(self.page)
-        self.open(scene)
-
-    def open(self, scene=None):
-        """Opens the page, with `scene` as the work that the browser had saved."""
-        if scene is not None:
-            self.page.goto(f"{self.url}/healthz")
-            self.page.evaluate(
-                "text => { sessionStorage.clear(); localStorage['boundary-lab.scene'] = text }",
-                json.dumps(scene),
-            )
-            self.errors.clear()
-        self.page.goto(self.url)
+        self.page.goto(url)
         self.settle()
 
     def settle(self):
@@ -131,3 +122,20 @@ class Playground:
 
     def text(self, selector):
         return self.page.locator(selector).inner_text()
+
+    def rows(self):
+        return [(point["x"], point["y"], point["label"]) for point in self.scene["points"]]
+
+    def tint(self, x, y):
+        """Whether the region drawn at a place is nearer the first class's blue or the second's orange."""
+        red, _, blue = self.page.evaluate(
+            """([x, y]) => {
+              const canvas = document.getElementById("regions"), box = canvas.getBoundingClientRect();
+              const at = [x - box.left, y - box.top].map((pixel) => pixel * devicePixelRatio);
+              const copy = new OffscreenCanvas(1, 1).getContext("2d");
+              copy.drawImage(canvas, ...at, 1, 1, 0, 0, 1, 1);
+              return [...copy.getImageData(0, 0, 1, 1).data.slice(0, 3)];
+            }""",
+            self.pixel(x, y),
+        )
+        return "blue" if blue > red + 20 else "orange" if red > blue + 20 else "neutral"

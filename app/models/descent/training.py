@@ -10,6 +10,8 @@ from ..base import Examples
 from ..scaling import Scale, fit_scaling
 from .sgd import Activation, descend
 
+STREAM = 2  # Each use of the scene's seed has random numbers of its own.
+
 
 class Inputs:
     """Turns a place into the model's inputs: the scaled features, then a constant -1."""
@@ -57,7 +59,7 @@ class Training:
         return len(self.rates) * len(self.inputs)
 
     def replay(self, stops: Ints | list[int]) -> Replay:
-        random = np.random.default_rng(self.seed)
+        random = np.random.default_rng([self.seed, STREAM])
         start = random.uniform(-1, 1, (self.targets.shape[1], len(self.varies))) * self.varies
         order = np.arange(len(self.inputs))
         path = np.empty((len(stops), *start.shape))

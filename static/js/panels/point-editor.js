@@ -47,16 +47,24 @@ export function pointEditor(plot) {
     const typing = event.target instanceof HTMLInputElement;
     if (!typing && ["Delete", "Backspace"].includes(event.key)) byId("remove-point").click();
   };
-  editor.ontoggle = () => {
-    if (editor.matches(":popover-open") || plot.chosen !== row) return;
-    plot.chosen = null;
-    plot.refresh();
-  };
-  store.subscribe(() => {
-    if (!editing || (store.scene.points[row] === editing && !store.moving)) return;
+
+  function close() {
+    if (!editing) return;
     editing = undefined;
     editor.hidePopover();
+    plot.chosen = null;
+    plot.refresh();
+  }
+  // The browser's own dismissal would take the click that opens the editor for one outside it.
+  addEventListener("pointerdown", ({ target }) => {
+    if (!editing || editor.contains(/** @type {Node} */ (target))) return;
+    const { chosen } = plot; // The same press may have picked up another point.
+    if (document.activeElement instanceof HTMLElement) document.activeElement.blur(); // Applies what was typed.
+    close();
+    if (chosen !== row) plot.chosen = chosen;
   });
+  addEventListener("keydown", ({ key }) => key === "Escape" && close());
+  store.subscribe(() => (store.scene.points[row] !== editing || store.moving) && close());
 
   return (chosen) => {
     const { scene } = store;

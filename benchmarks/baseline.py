@@ -1,0 +1,83 @@
+"""The peer for dragging: the same job done with scikit-learn, JSON and a Plotly contour."""
+
+import json
+import sys
+
+import numpy as np
+import uvicorn
+from fastapi import FastAPI, WebSocket
+from fastapi.responses import FileResponse, HTMLResponse
+from sklearn.neighbors import KNeighborsClassifier
+
+from app.web import assets
+
+PAGE = """<!doctype html><body style="margin:0"><div id="plot"></div>
+<script src="plotly.js"></script>
+<script>
+const socket = new WebSocket(`ws://${location.host}/ws`);
+let scene, waiting = false, unsent = false;
+function send() {
+  unsent = waiting;
+  if (!waiting) socket.send(JSON.stringify({scene}));
+  waiting = true;
+}
+socket.onmessage = async ({data}) => {
+  const {x, y, z} = JSON.parse(data);
+  const points = {x: scene.points.map((p) => p.x), y: scene.points.map((p) => p.y), mode: "markers"};
+  const layout = {width: 740, height: 590, margin: {l: 0, r: 0, t: 0, b: 0}};
+  const contour = {type: "contour", x, y, z, showscale: false};
+  await Plotly.react("plot", [contour, points], layout, {staticPlot: true});
+  document.dispatchEvent(new CustomEvent("boundary-painted", {detail: {number: ++window.answered}}));
+  waiting = false;
+  if (unsent) send();
+};
+window.answered = 0;
+window.load = (given) => { scene = given; };
+addEventListener("pointermove", ({buttons, clientX, clientY}) => {
+  if (!buttons) return;
+  const {x, y} = scene.view;
+  scene.points[0].x = x[0] + (x[1] - x[0]) * clientX / 740;
+  scene.points[0].y = y[1] - (y[1] - y[0]) * clientY / 590;
+  send();
+});
+</script>"""
+
+app = FastAPI()
+
+
+@app.get("/")
+def page():
+    return HTMLResponse(PAGE)
+
+
+@app.get("/plotly.js")
+def plotly():
+    return FileResponse(assets.ADDRESSES[assets.PLOTLY])
+
+
+@app.get("/healthz")
+def health():
+    return {"status": "ready"}
+
+
+@app.websocket("/ws")
+async def live(socket: WebSocket):
+    await socket.accept()
+    async for text in socket.iter_text():
+        scene = json.loads(text)["scene"]
+        view, points = scene["view"], scene["points"]
+        model = KNeighborsClassifier(scene["model"]["k"])
+        model.fit([(p["x"], p["y"]) for p in points], [p["label"] == "B" for p in points])
+        x, y = np.linspace(*view["x"], view["width"]), np.linspace(*view["y"], view["height"])
+        shares = model.predict_proba(np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2))
+        z = shares[:, 1].reshape(len(y), len(x)).round(3)
+        await socket.send_text(json.dumps({"x": x.tolist(), "y": y.tolist(), "z": z.tolist()}))
+
+
+if __name__ == "__main__":
+    from app.cli import listen
+
+    listener = listen("127.0.0.1", int(sys.argv[-1]))
+    print(f"http://127.0.0.1:{listener.getsockname()[1]}", flush=True)
+    config = uvicorn.Config(app, log_level="warning", ws_per_message_deflate=False)
+    uvicorn.Server(config).run([listener])

@@ -1,0 +1,163 @@
+"""Dragging a point in Chromium, with real pointer events: `python -m benchmarks.dragging`."""
+
+import json
+import math
+import socket
+import statistics
+import sys
+import time
+from typing import NamedTuple
+
+from playwright.sync_api import sync_playwright
+from websockets.sync.client import connect
+
+from tests.browser.driver import DESKTOP, Playground, launch
+from tests.scenes import document, rows_of
+from tests.server import Server
+
+from .timing import met, print_table, times
+
+SECONDS = 4
+DISPLAY_HZ = 60
+MOUSE_HZ = 125
+
+with socket.create_server(("127.0.0.1", 0)) as free:
+    DEVTOOLS_PORT = free.getsockname()[1]
+
+# A boundary counts as on screen at the first animation frame after it was drawn. Its lag runs from
+# the pointer event that it answers. Display frames are counted by the clock, so those that the
+# browser drops count against it.
+RECORD = """() => {
+  window.log = {frames: [], lags: [], columns: Infinity};
+  const asked = new Map();
+  let pointer = 0, sent = 0, drawn = null, first = null;
+  addEventListener("pointermove", (event) => { pointer = event.timeStamp; }, {capture: true});
+  const send = WebSocket.prototype.send;
+  WebSocket.prototype.send = function (text) {
+    if (text !== "ping") asked.set(++sent, pointer);
+    send.call(this, text);
+  };
+  document.addEventListener("boundary-painted", ({detail}) => {
+    first ??= detail.number - 1;
+    drawn = asked.get(detail.number - first);
+    log.columns = Math.min(log.columns, detail.columns ?? Infinity);
+  });
+  const tick = () => {
+    if (drawn) {
+      log.frames.push(performance.now());
+      log.lags.push(performance.now() - drawn);
+    }
+    drawn = null;
+    requestAnimationFrame(tick);
+  };
+  tick();
+}"""
+
+
+class Drag(NamedTuple):
+    share: float
+    """Of display frames that had a new boundary."""
+    lag: float
+    """The median, from pointer to paint, in milliseconds."""
+    columns: float
+
+
+def drag(page, start, centre):
+    """Carry what is at `start` round a circle."""
+    page.mouse.move(*start)
+    page.mouse.down()
+    page.evaluate(RECORD)
+    # Playwright waits for each event to be handled, which would tie the mouse to the frame rate.
+    target = page.context.new_cdp_session(page).send("Target.getTargetInfo")["targetInfo"]
+    address = f"ws://127.0.0.1:{DEVTOOLS_PORT}/devtools/page/{target['targetId']}"
+    with connect(address, proxy=None, max_queue=None) as devtools:
+        began = time.perf_counter()
+        for number in range(SECONDS * MOUSE_HZ):
+            # The first picture comes alone, so that messages and answers can be paired up.
+            time.sleep(
+                max(0, began + number / MOUSE_HZ + (0.1 if number else 0) - time.perf_counter())
+            )
+            angle = 3 * number / MOUSE_HZ
+            x, y = centre[0] + 150 * math.cos(angle), centre[1] + 110 * math.sin(angle)
+            event = {"type": "mouseMoved", "x": x, "y": y, "button": "left", "buttons": 1}
+            devtools.send(
+                json.dumps({"id": number, "method": "Input.dispatchMouseEvent", "params": event})
+            )
+        log = page.evaluate("log")
+    page.mouse.up()
+    frames = [at for at in log["frames"] if at >= log["frames"][0] + 300]
+    slots = (frames[-1] - frames[0]) / 1000 * DISPLAY_HZ
+    return Drag(min(1, (len(frames) - 1) / slots), statistics.median(log["lags"]), log["columns"])
+
+
+def drag_ours(browser, server, scene):
+    app = Playground(browser, server.url, scene=scene)
+    first = scene["points"][0]
+    view = app.scene["view"]
+    result = drag(
+        app.page,
+        app.pixel(first["x"], first["y"]),
+        app.pixel(sum(view["x"]) / 2, sum(view["y"]) / 2),
+    )
+    assert app.scene["points"][0] != first and not app.errors
+    app.context.close()
+    return result, view
+
+
+def drag_baseline(browser, baseline, scene, view, columns):
+    page = browser.new_page(**DESKTOP)
+    page.goto(baseline.url)
+    page.wait_for_function("() => socket.readyState === 1")
+    grid = {**view, "width": columns, "height": round(columns * view["height"] / view["width"])}
+    page.evaluate("load", {**scene, "view": grid})
+    result = drag(page, (370, 295), (370, 295))
+    page.close()
+    return result
+
+
+MODELS = [
+    ("1-NN", "knn", {"k": 1}),
+    ("15-NN", "knn", {"k": 15}),
+    ("15-NN, Manhattan, Gaussian", "knn", {"k": 15, "metric": "manhattan", "kernel": "gaussian"}),
+    ("stump", "stump", {}),
+    ("perceptron", "perceptron", {}),
+    ("linear", "linear", {}),
+    ("logistic", "logistic", {}),
+]
+DATA = [("moons", 200, 0.9), ("blobs", 200, 0.9), ("moons", 2000, 0.5)]
+
+
+def rows(browser, server, baseline):
+    for name, n, target in DATA:
+        for title, kind, parameters in MODELS:
+            scene = document(rows_of(name, n, 0.45, seed=5), kind, **parameters)
+            ours, view = drag_ours(browser, server, scene)
+            reached = ours.share >= target and (n > 200 or ours.columns >= 512)
+            peer = ["", ""]
+            if (name, n, list(parameters)) == ("moons", 200, ["k"]):
+                lag = drag_baseline(browser, baseline, scene, view, ours.columns).lag
+                peer = [f"{lag:.0f}", times(lag / ours.lag)]
+                reached &= lag / ours.lag >= 10
+            share = f"{ours.share:.0%}"
+            yield (
+                f"{n:,} {name}",
+                title,
+                ours.columns,
+                share,
+                f"{ours.lag:.0f}",
+                *peer,
+                met(reached),
+            )
+
+
+def main():
+    command = (sys.executable, "-m", "benchmarks.baseline")
+    with sync_playwright() as playwright, Server() as server, Server(command=command) as baseline:
+        header = ["Points", "Model", "Grid across", "Frames with a new boundary"]
+        header += ["Pointer to paint (ms)", "Baseline (ms)", "Ratio", "Target"]
+        browser = launch(playwright, f"--remote-debugging-port={DEVTOOLS_PORT}")
+        print_table("Dragging in Chromium", header, rows(browser, server, baseline))
+
+
+if __name__ == "__main__":
+    main()

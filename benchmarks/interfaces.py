@@ -1,0 +1,109 @@
+"""Whole requests over HTTP and the socket: `python -m benchmarks.interfaces`."""
+
+import http.client
+import itertools
+import json
+from functools import partial
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression, Perceptron, RidgeClassifier
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.tree import DecisionTreeClassifier
+from threadpoolctl import threadpool_limits
+from websockets.sync.client import connect
+
+from app.picture.grid import centres
+from tests.scenes import arrays, document, rows_of, scene_of, unpack
+from tests.server import Server
+
+from .timing import best_time, geometric_mean, met, milliseconds, print_table, times
+
+SIDE = 512
+OTHERS = {
+    "stump": DecisionTreeClassifier(max_depth=1),
+    "perceptron": Perceptron(),
+    "linear": RidgeClassifier(),
+    "logistic": LogisticRegression(),
+}
+
+
+def nudged(scene, wrap=lambda scene: scene):
+    """Bodies in which one point has moved, so that no answer could come from a cache."""
+    scene = {**scene, "points": [{**scene["points"][0], "x": "?"}, *scene["points"][1:]]}
+    before, after = json.dumps(wrap(scene)).split('"?"')
+    return (f"{before}{i / 1e4}{after}" for i in itertools.count())
+
+
+def over_http(server, scene):
+    connection = http.client.HTTPConnection("127.0.0.1", server.port)
+    bodies = nudged(scene)
+
+    def post():
+        connection.request(
+            "POST", "/api/evaluate", next(bodies).encode(), {"content-type": "application/json"}
+        )
+        return connection.getresponse().read()
+
+    assert json.loads(post())["grid"]["label"]["shape"] == f"{SIDE},{SIDE}"
+    return best_time(post, 5, 0.3)
+
+
+def over_the_socket(server, scene):
+    """Until the final picture and the errors have both come."""
+    messages = nudged(scene, lambda scene: {"scene": scene})
+    with connect(server.socket_url, max_size=None, proxy=None) as socket:
+
+        def ask():
+            socket.send(next(messages))
+            picture = report = None
+            while not (picture and report):
+                reply = socket.recv()
+                if isinstance(reply, str):
+                    report = reply
+                elif b'"draft":false' in reply[:100]:
+                    picture = reply
+            return picture
+
+        assert unpack(ask())["columns"] == SIDE
+        return best_time(ask, 5, 0.3)
+
+
+def measure(server, n, peer, kind, **parameters):
+    """The peer's time (a fit is not counted for kNN), then ours over HTTP and the socket."""
+    rows = rows_of("moons", n, seed=11)
+    scene = scene_of(rows)
+    window = scene.window
+    x, y = centres(window.left, window.right, SIDE), centres(window.bottom, window.top, SIDE)
+    cells = np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)
+    data = arrays(scene)
+    if kind == "knn":
+        theirs = best_time(partial(peer.fit(*data).predict, cells))
+    else:
+        theirs = best_time(lambda: peer.fit(*data).predict(cells))
+    given = document(rows, kind, **parameters)
+    return theirs, over_http(server, given), over_the_socket(server, given)
+
+
+def row(n, name, theirs, *ours):
+    cells = [cell for taken in ours for cell in (milliseconds(taken), times(theirs / taken))]
+    return f"{n:,}", name, milliseconds(theirs), *cells
+
+
+def main():
+    header = ["Points", "Model", "scikit-learn (ms)", "HTTP (ms)", "Ratio", "Socket (ms)", "Ratio"]
+    with Server() as server, threadpool_limits(1):
+        knn = {
+            (n, k): measure(server, n, KNeighborsClassifier(k), "knn", k=k)
+            for n in (26, 200, 2000, 10_000)
+            for k in (1, 15)
+        }
+        rows = [row(n, f"{k}-NN", *taken) for (n, k), taken in knn.items()]
+        for kind, n in itertools.product(OTHERS, (200, 10_000)):
+            rows.append(row(n, kind, *measure(server, n, OTHERS[kind], kind)))
+    print_table("Whole requests, 512 × 512", header, rows)
+    mean = geometric_mean(t[0] / t[1] for (n, _), t in knn.items() if n <= 2000)
+    print(f"kNN over HTTP, up to 2,000 points: geometric mean {times(mean)} ({met(mean >= 20)}).\n")
+
+
+if __name__ == "__main__":
+    main()

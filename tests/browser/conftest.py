@@ -1,0 +1,26 @@
+import pytest
+from playwright.sync_api import sync_playwright
+
+from .driver import DESKTOP, Playground, launch
+
+
+@pytest.fixture(scope="package")
+def browser():
+    with sync_playwright() as playwright:
+        yield launch(playwright)
+
+
+@pytest.fixture
+def visit(browser, server):
+    """Opens the playground. Afterwards, checks for console errors and requests to other hosts."""
+    opened = []
+
+    def open_page(scene=None, device=DESKTOP):
+        opened.append(Playground(browser, server.url, device, scene))
+        return opened[-1]
+
+    yield open_page
+    for app in opened:
+        app.context.close()
+        assert app.errors == []
+        assert [url for url in app.requests if not url.startswith(server.url)] == []

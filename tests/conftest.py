@@ -1,0 +1,28 @@
+import httpx
+import pytest
+from hypothesis import HealthCheck, settings
+
+from .server import Server
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def server():
+    with Server() as running:
+        yield running
+        assert "Traceback" not in running.output()
+        assert "Warning" not in running.output()
+
+
+@pytest.fixture(scope="session")
+def client(server):
+    with httpx.Client(base_url=server.url, timeout=60, trust_env=False) as session:
+        yield session

@@ -1,0 +1,156 @@
+"""The socket, and the two lanes of computation."""
+
+import json
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import psutil
+import pytest
+from websockets.exceptions import ConnectionClosedError, InvalidStatus
+from websockets.sync.client import connect
+
+from app import limits
+
+from .scenes import LECTURE, decode, document, random_rows, unpack
+from .server import Server
+
+HUGE_VIEW = {"view": {"width": 2048, "height": 2048}}
+COSTLY = document(random_rows(0, 10_000), "knn", HUGE_VIEW, k=5000, kernel="gaussian")
+
+
+def open_socket(server, **options):
+    return connect(server.socket_url, max_size=None, proxy=None, **options)
+
+
+def send(socket, scene, moving=False):
+    socket.send(json.dumps({"scene": scene, "moving": moving}))
+
+
+def receive(socket):
+    message = socket.recv(timeout=60)
+    return unpack(message) if isinstance(message, bytes) else json.loads(message)
+
+
+def until(socket, kind, number):
+    """Every reply up to and including that one."""
+    replies = [receive(socket)]
+    while (replies[-1]["type"], replies[-1]["number"]) != (kind, number):
+        replies.append(receive(socket))
+    return replies
+
+
+def workers(server):
+    return psutil.Process(server.process.pid).children()
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def test_a_scene_gets_the_same_picture_and_errors_as_over_http(server, client):
+    scene = document(LECTURE, k=4)
+    with open_socket(server) as socket:
+        send(socket, scene)
+        picture, report = until(socket, "report", 1)
+    answer = client.post("/api/evaluate", json=scene).json()
+    assert (picture["label"] == decode(answer["grid"]["label"])).all()
+    assert report["errors"] == answer["errors"]
+
+
+def test_the_newest_scene_wins(server):
+    rows = random_rows(1, 500)
+    messages = [json.dumps({"scene": document(rows, k=k), "moving": True}) for k in range(1, 201)]
+    with open_socket(server) as socket:
+        for message in messages:
+            socket.send(message)
+        pictures = [r for r in until(socket, "report", 200) if r["type"] == "picture"]
+    numbers = [picture["number"] for picture in pictures]
+    assert numbers == sorted(numbers)
+    assert len(numbers) < 100
+    assert "200 nearest" in pictures[-1]["summary"][0]
+
+
+@pytest.mark.parametrize("bad", ["", "{", "[]", b"\xff", '{"scene": {"points": 1}}', "[" * 9999])
+def test_a_bad_message_is_refused_and_the_socket_lives_on(server, bad):
+    with open_socket(server) as socket:
+        socket.send(bad)
+        refusal = receive(socket)
+        assert (refusal["type"], refusal["number"]) == ("refused", 1)
+        assert refusal["detail"].endswith(".")
+        socket.send("ping")
+        assert receive(socket) == {"type": "pong"}
+        send(socket, document(LECTURE))
+        assert until(socket, "report", 2)[0]["type"] == "picture"
+
+
+def test_an_oversized_message_closes_the_socket(server):
+    with open_socket(server) as socket, pytest.raises(ConnectionClosedError):
+        socket.send(" " * (limits.MESSAGE_BYTES + 1))
+        receive(socket)
+
+
+def test_another_sites_page_cannot_open_the_socket(server):
+    with pytest.raises(InvalidStatus, match="403"):
+        open_socket(server, origin="http://elsewhere.example")
+
+
+def test_a_costly_scene_gets_a_draft_and_then_a_coarser_grid_with_a_note(server):
+    with open_socket(server) as socket:
+        send(socket, COSTLY)
+        draft = until(socket, "picture", 1)[-1]
+        final = until(socket, "picture", 1)[-1]
+    assert (draft["draft"], final["draft"]) == (True, False)
+    assert draft["columns"] < final["columns"] < 2048
+    assert "coarser" in final["notes"][0]
+
+
+def test_the_worker_starts_on_demand_holds_up_no_frame_and_stops_with_its_caller():
+    with Server() as server, open_socket(server) as other:
+        send(other, document(LECTURE, "logistic"))
+        until(other, "report", 1)
+        assert workers(server) == []
+        with open_socket(server) as costly:
+            send(costly, COSTLY)
+            until(costly, "picture", 1)
+            eventually(lambda: workers(server))
+            (worker,) = workers(server)
+            worker.suspend()  # Frames must come however long it takes.
+            send(other, document(LECTURE))
+            assert until(other, "report", 2)[0]["type"] == "picture"
+        eventually(lambda: not workers(server))
+
+
+def test_a_newer_scene_stops_the_outdated_costly_one():
+    with Server() as server, open_socket(server) as socket:
+        send(socket, COSTLY)
+        eventually(lambda: workers(server))
+        workers(server)[0].suspend()
+        send(socket, document(LECTURE))
+        assert until(socket, "report", 2)[-1]["errors"]["training"]["points"] == 10
+        eventually(lambda: not workers(server))
+
+
+def test_a_full_queue_gets_a_503_and_callers_who_hang_up_free_it():
+    body = {"content": json.dumps(COSTLY), "headers": {"content-type": "application/json"}}
+
+    def post(timeout):
+        try:
+            return httpx.post(
+                f"{server.url}/api/evaluate", **body, timeout=timeout, trust_env=False
+            )
+        except httpx.TimeoutException:
+            return None
+
+    with Server() as server, ThreadPoolExecutor(limits.WORKER_QUEUE + 2) as pool:
+        calls = [pool.submit(post, 5)]
+        eventually(lambda: workers(server))
+        workers(server)[0].suspend()
+        calls += [pool.submit(post, 3) for _ in range(limits.WORKER_QUEUE + 1)]
+        refused = [call.result() for call in calls if call.result()]
+        assert [(r.status_code, r.headers["retry-after"]) for r in refused] == [(503, "2")] * 2
+        eventually(lambda: not workers(server))
+        assert post(60).status_code == 200
