@@ -176,11 +176,6 @@ class Scene(Document):
         return self.examples("train")
 
     @property
-    def size(self) -> tuple[int, int]:
-        """The numbers of training points and of classes, on which costs depend."""
-        return len(self.training), len(self.classes)
-
-    @property
     def run(self) -> Run:
         return Run(self.seed, self.step)
 

@@ -13,6 +13,8 @@ from app.models.knn import Knn, vote_shares
 from app.models.nearest import grid, kdtree, scattered, vote
 from app.models.nearest.rule import KERNELS, METRICS
 
+from .scenes import rows_of, scene_of
+
 every_rule = pytest.mark.parametrize(
     ("metric", "kernel"), list(itertools.product(METRICS, KERNELS))
 )
@@ -209,14 +211,16 @@ def test_every_node_of_a_kd_tree_splits_its_points_at_the_median(name):
 @pytest.mark.parametrize("k", [1, 15, 100, 200])
 def test_equal_votes_among_200_points_fit_the_budget_of_a_drag(k):
     model = Knn(k=k)
-    assert model.fit_cost(200, 2) + model.paint_cost(200, 2, 512 * 400) < limits.MOVING_BUDGET
+    examples = scene_of(rows_of("moons", 200)).training
+    assert model.fit_cost(examples) + model.paint_cost(examples, 512 * 400) < limits.MOVING_BUDGET
 
 
 @every_rule
 def test_a_coarser_grid_costs_less(metric, kernel):
     for n, k in itertools.product((0, 1, 200, limits.POINTS), (1, 15, limits.POINTS)):
         model = Knn(k=k, metric=metric, kernel=kernel)
-        costs = [model.paint_cost(n, 2, side**2) for side in (1, 64, 512, limits.GRID_SIDE)]
+        examples = scene_of(rows_of("moons", n)).training
+        costs = [model.paint_cost(examples, side**2) for side in (1, 64, 512, limits.GRID_SIDE)]
         assert (np.diff(costs) > 0).all()
 
 
@@ -230,3 +234,9 @@ def test_unusual_arrays_compile_nothing_new():
         model.leave_one_out(examples)
     for entry in (grid._paint, scattered._search, kdtree._build, vote.vote):
         assert len(entry.signatures) == 1
+
+
+@pytest.mark.parametrize(("metric", "run"), [("chebyshev", 0), ("manhattan", 1)])
+def test_thousands_of_points_along_a_line_of_ties_count_as_costly(metric, run):
+    scene = scene_of([(run * i / 7, i / 7, "AB"[i % 2]) for i in range(5000)], metric=metric)
+    assert scene.model.paint_cost(scene.training, 512 * 512) > limits.FRAME_BUDGET

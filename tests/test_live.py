@@ -1,5 +1,6 @@
 """The socket, and the two lanes of computation."""
 
+import contextlib
 import json
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -17,6 +18,7 @@ from .server import Server
 
 HUGE_VIEW = {"view": {"width": 2048, "height": 2048}}
 COSTLY = document(random_rows(0, 10_000), "knn", HUGE_VIEW, k=5000, kernel="gaussian")
+COSTLY_TEXT = json.dumps(COSTLY)
 
 
 def open_socket(server, **options):
@@ -108,49 +110,48 @@ def test_a_costly_scene_gets_a_draft_and_then_a_coarser_grid_with_a_note(server)
     assert "coarser" in final["notes"][0]
 
 
-def test_the_worker_starts_on_demand_holds_up_no_frame_and_stops_with_its_caller():
-    with Server() as server, open_socket(server) as other:
-        send(other, document(LECTURE, "logistic"))
-        until(other, "report", 1)
+def post(server, timeout):
+    body = {"content": COSTLY_TEXT, "headers": {"content-type": "application/json"}}
+    with contextlib.suppress(httpx.TimeoutException):
+        return httpx.post(f"{server.url}/api/evaluate", **body, timeout=timeout, trust_env=False)
+
+
+@pytest.fixture
+def stalled():
+    """A server whose worker process has started on demand, and now takes for ever over any job."""
+    with Server() as server:
+        with open_socket(server) as socket:
+            send(socket, document(random_rows(0, 200), "logistic"))
+            until(socket, "report", 1)
         assert workers(server) == []
-        with open_socket(server) as costly:
-            send(costly, COSTLY)
-            until(costly, "picture", 1)
-            eventually(lambda: workers(server))
-            (worker,) = workers(server)
-            worker.suspend()  # Frames must come however long it takes.
-            send(other, document(LECTURE))
-            assert until(other, "report", 2)[0]["type"] == "picture"
-        eventually(lambda: not workers(server))
+        assert post(server, 60).status_code == 200
+        (worker,) = workers(server)
+        worker.suspend()
+        yield server
+        for worker in workers(server):
+            worker.kill()
 
 
-def test_a_newer_scene_stops_the_outdated_costly_one():
-    with Server() as server, open_socket(server) as socket:
+def test_costly_work_holds_up_no_frame_and_stops_with_its_caller(stalled):
+    with open_socket(stalled) as costly, open_socket(stalled) as other:
+        send(costly, COSTLY)
+        until(costly, "picture", 1)
+        send(other, document(LECTURE))
+        assert until(other, "report", 1)[0]["type"] == "picture"
+    eventually(lambda: not workers(stalled))
+
+
+def test_a_newer_scene_stops_the_outdated_costly_one(stalled):
+    with open_socket(stalled) as socket:
         send(socket, COSTLY)
-        eventually(lambda: workers(server))
-        workers(server)[0].suspend()
+        until(socket, "picture", 1)
         send(socket, document(LECTURE))
         assert until(socket, "report", 2)[-1]["errors"]["training"]["points"] == 10
-        eventually(lambda: not workers(server))
 
 
-def test_a_full_queue_gets_a_503_and_callers_who_hang_up_free_it():
-    body = {"content": json.dumps(COSTLY), "headers": {"content-type": "application/json"}}
-
-    def post(timeout):
-        try:
-            return httpx.post(
-                f"{server.url}/api/evaluate", **body, timeout=timeout, trust_env=False
-            )
-        except httpx.TimeoutException:
-            return None
-
-    with Server() as server, ThreadPoolExecutor(limits.WORKER_QUEUE + 2) as pool:
-        calls = [pool.submit(post, 5)]
-        eventually(lambda: workers(server))
-        workers(server)[0].suspend()
-        calls += [pool.submit(post, 3) for _ in range(limits.WORKER_QUEUE + 1)]
-        refused = [call.result() for call in calls if call.result()]
+def test_a_full_queue_gets_a_503_and_callers_who_hang_up_free_it(stalled):
+    callers = limits.WORKER_QUEUE + 2
+    with ThreadPoolExecutor(callers) as pool:
+        refused = filter(None, pool.map(post, [stalled] * callers, [5] * callers))
         assert [(r.status_code, r.headers["retry-after"]) for r in refused] == [(503, "2")] * 2
-        eventually(lambda: not workers(server))
-        assert post(60).status_code == 200
+    assert post(stalled, 60).status_code == 200

@@ -7,6 +7,7 @@ has `fit`, and a `Fitted`, which has `probabilities`. Every other method has a d
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
@@ -33,6 +34,14 @@ class Examples:
 
     def __len__(self) -> int:
         return len(self.labels)
+
+    @cached_property
+    def most_in_line(self) -> int:
+        """The most distinct points on one upright, level or diagonal line."""
+        places = np.unique(self.x + 1j * self.y)
+        x, y = places.real, places.imag
+        lines = np.array([x, y, x + y, x - y]) / (np.ptp(x) + np.ptp(y) or 1)
+        return max(int(np.unique_counts(line).counts.max()) for line in lines.round(9))
 
     def where(self, keep: Flags) -> "Examples":
         return replace(
@@ -156,13 +165,13 @@ class Model(BaseModel, ABC):
         """Each example's probabilities from a fit without it, if there is a quick way to them."""
         return None
 
-    # Costs are estimates in operations (see `limits`), for n examples.
+    # Costs are estimates in operations (see `limits`).
 
-    def fit_cost(self, n: int, classes: int) -> float:
-        return 200.0 * n * classes
+    def fit_cost(self, examples: Examples) -> float:
+        return 200.0 * len(examples) * len(examples.classes)
 
-    def predict_cost(self, n: int, classes: int, places: int) -> float:
-        return 6.0 * classes * places
+    def predict_cost(self, examples: Examples, places: int) -> float:
+        return 6.0 * len(examples.classes) * places
 
-    def paint_cost(self, n: int, classes: int, cells: int) -> float:
-        return self.predict_cost(n, classes, cells)
+    def paint_cost(self, examples: Examples, cells: int) -> float:
+        return self.predict_cost(examples, cells)

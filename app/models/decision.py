@@ -10,8 +10,11 @@ from ..compiled import kernel
 TIE = 255
 """The label of a place where no class is ahead."""
 
-TOLERANCE = 1e-12
-"""Numbers this close, relative to their size, are equal: rounding must not break a true tie."""
+TOLERANCE = 2.0**-40
+"""Numbers this close, relative to their size, are equal: rounding must not break a true tie.
+
+It is about 1e-12, but not a round decimal, so that decimal data does not land exactly on it.
+"""
 
 
 class Decision(NamedTuple):

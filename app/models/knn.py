@@ -160,14 +160,14 @@ class Knn(Model):
         places = Places(x, y, stretch[0], stretch[1], self._sigma(spread), own)
         return scattered.shares_at(voters, len(examples.classes), rule, places)
 
-    def fit_cost(self, n: int, classes: int) -> float:
-        return cost.fit(n)
+    def fit_cost(self, examples: Examples) -> float:
+        return cost.fit(len(examples))
 
-    def predict_cost(self, n: int, classes: int, places: int) -> float:
-        return cost.predict(n, classes, places, min(self.k, n), self.metric, self.kernel)
+    def predict_cost(self, examples: Examples, places: int) -> float:
+        return cost.predict(examples, places, self.k, self.metric, self.kernel)
 
-    def paint_cost(self, n: int, classes: int, cells: int) -> float:
-        return cost.paint(n, classes, cells, min(self.k, n), self.metric, self.kernel)
+    def paint_cost(self, examples: Examples, cells: int) -> float:
+        return cost.paint(examples, cells, self.k, self.metric, self.kernel)
 
 
 @dataclass

@@ -12,6 +12,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..compiled import kernel
+from .base import Examples
 from .descent.family import Descent
 from .descent.sgd import ACTIVATION
 
@@ -58,5 +59,5 @@ class Logistic(Descent):
         shifted = sums - sums.max(axis=-1, keepdims=True)
         return np.asarray(np.log(np.exp(shifted).sum(axis=-1)) - (shifted * targets).sum(axis=-1))
 
-    def predict_cost(self, n: int, classes: int, places: int) -> float:
-        return 9.0 * classes * places
+    def predict_cost(self, examples: Examples, places: int) -> float:
+        return 9.0 * len(examples.classes) * places

@@ -20,7 +20,7 @@ Words = NDArray[np.uint16]
 
 def picture_cost(scene: Scene, budget: float) -> float:
     columns, rows = affordable(scene, budget)
-    return scene.model.fit_cost(*scene.size) + grid_cost(scene, columns * rows)
+    return scene.model.fit_cost(scene.training) + grid_cost(scene, columns * rows)
 
 
 def outlines(fitted: Fitted, grid: Grid, window: Window, budget: float) -> tuple[Lines, Lines]:

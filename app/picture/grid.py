@@ -22,7 +22,7 @@ class Grid(NamedTuple):
 
 
 def grid_cost(scene: Scene, cells: int) -> float:
-    return scene.model.paint_cost(*scene.size, cells) + CELL_COST * cells
+    return scene.model.paint_cost(scene.training, cells) + CELL_COST * cells
 
 
 def affordable(scene: Scene, budget: float) -> tuple[int, int]:

@@ -81,8 +81,6 @@ def measure(scene: Scene, classifier: Classifier) -> Errors:
 
 
 def errors_cost(scene: Scene) -> float:
-    n, classes = scene.size
-    model = scene.model
-    return (1 + FOLDS) * model.fit_cost(n, classes) + model.predict_cost(
-        n, classes, n + len(scene.points)
-    )
+    model, training = scene.model, scene.training
+    places = len(training) + len(scene.points)
+    return (1 + FOLDS) * model.fit_cost(training) + model.predict_cost(training, places)

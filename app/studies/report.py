@@ -21,4 +21,4 @@ def report(scene: Scene, number: int) -> Report:
 
 
 def report_cost(scene: Scene) -> float:
-    return errors_cost(scene) + 2 * scene.model.fit_cost(*scene.size)
+    return errors_cost(scene) + 2 * scene.model.fit_cost(scene.training)

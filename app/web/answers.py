@@ -89,9 +89,9 @@ def evaluation(scene: Scene) -> bytes:
 
 
 def prediction_cost(query: Query) -> float:
-    model, (n, classes), rows = query.scene.model, query.scene.size, len(query.at)
-    writing = 100.0 * rows * (classes + 2)
-    return model.fit_cost(n, classes) + model.predict_cost(n, classes, rows) + writing
+    model, training, rows = query.scene.model, query.scene.training, len(query.at)
+    writing = 100.0 * rows * (len(training.classes) + 2)
+    return model.fit_cost(training) + model.predict_cost(training, rows) + writing
 
 
 def prediction(query: Query) -> bytes:

@@ -32,10 +32,11 @@ router = APIRouter(
 
 
 async def compute(
-    request: Request, cost: float, work: Callable[[Input], bytes], given: Input
+    request: Request, cost: Callable[[Input], float], work: Callable[[Input], bytes], given: Input
 ) -> Response:
     """Run the work in its lane, and stop it if the caller hangs up."""
     lanes: Lanes = request.app.state.lanes
+    operations = await lanes.run(0, cost, given)
     response = Response(status_code=499)
 
     async def stop_on_hang_up() -> None:
@@ -45,7 +46,9 @@ async def compute(
     try:
         async with anyio.create_task_group() as tasks:
             tasks.start_soon(stop_on_hang_up)
-            response = Response(await lanes.run(cost, work, given), media_type="application/json")
+            response = Response(
+                await lanes.run(operations, work, given), media_type="application/json"
+            )
             tasks.cancel_scope.cancel()
     except* Exception as group:
         raise group.exceptions[0] from None
@@ -55,13 +58,13 @@ async def compute(
 @router.post("/evaluate", response_model=answers.Evaluation)
 async def evaluate(request: Request, scene: Scene) -> Response:
     """The scene's grid of decisions, and its errors."""
-    return await compute(request, answers.evaluation_cost(scene), answers.evaluation, scene)
+    return await compute(request, answers.evaluation_cost, answers.evaluation, scene)
 
 
 @router.post("/predict", response_model=answers.Prediction)
 async def predict(request: Request, query: answers.Query) -> Response:
     """The scene's answer at each of the given places."""
-    return await compute(request, answers.prediction_cost(query), answers.prediction, query)
+    return await compute(request, answers.prediction_cost, answers.prediction, query)
 
 
 @router.post("/scenes")

@@ -8,10 +8,12 @@ from collections.abc import Callable
 from typing import TypeVar, TypeVarTuple
 
 import anyio
+import anyio.lowlevel
 import anyio.to_process
 import anyio.to_thread
 
 from .. import limits
+from ..warm import warm_up
 
 Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
@@ -26,8 +28,9 @@ class Busy(Exception):
 class Lanes:
     def __init__(self) -> None:
         self._threads = anyio.CapacityLimiter(limits.FRAME_THREADS)
-        self._worker = anyio.CapacityLimiter(1)
+        self._worker = anyio.Lock()
         self._queued = 0
+        self._running = False
 
     async def run(
         self, cost: float, work: Callable[[*Arguments], Result], *arguments: *Arguments
@@ -38,10 +41,23 @@ class Lanes:
             raise Busy("The server is busy with other costly scenes. Try again in a moment.")
         self._queued += 1
         try:
-            return await anyio.to_process.run_sync(
-                work, *arguments, cancellable=True, limiter=self._worker
-            )
+            async with self._worker:
+                return await self._in_worker(work, *arguments)
         except anyio.BrokenWorkerProcess as error:
             raise Busy("The server's worker process was stopped. Try again.") from error
         finally:
             self._queued -= 1
+
+    async def _in_worker(
+        self, work: Callable[[*Arguments], Result], *arguments: *Arguments
+    ) -> Result:
+        if not self._running:
+            # A start that is cancelled half-way would leave its process behind.
+            with anyio.CancelScope(shield=True):
+                await anyio.to_process.run_sync(warm_up)
+            self._running = True
+        await anyio.lowlevel.checkpoint_if_cancelled()
+        self._running = False  # Unless the work returns, the process is gone.
+        result = await anyio.to_process.run_sync(work, *arguments, cancellable=True)
+        self._running = True
+        return result

@@ -37,7 +37,7 @@ def report_text(scene: Scene, number: int) -> str:
 
 def read(raw: str | bytes) -> Message:
     message = Message.model_validate_json(raw)
-    _ = message.scene.training  # Build the arrays here, off the event loop.
+    report_cost(message.scene)  # Builds and caches what costs depend on, off the event loop.
     return message
 
 

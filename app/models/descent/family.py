@@ -116,7 +116,8 @@ class Descent(Model):
         line.notes = notes
         return line
 
-    def fit_cost(self, n: int, classes: int) -> float:
+    def fit_cost(self, examples: Examples) -> float:
+        n, classes = len(examples), len(examples.classes)
         epochs = self.epochs or usual_epochs(n)
         return min(limits.TRAINING_BUDGET, epochs * epoch_cost(n, classes))
 

@@ -1,6 +1,8 @@
-"""Estimates of the work, in the operations of `limits`, for points spread over the plane."""
+"""Estimates of the work, in the operations of `limits`."""
 
 import math
+
+from ..base import Examples
 
 CALL = 50_000.0
 """Setting up the arrays of one call."""
@@ -12,17 +14,22 @@ def fit(n: int) -> float:
     return CALL + 20.0 * n
 
 
-def predict(n: int, classes: int, places: int, k: int, metric: str, kernel: str) -> float:
+def predict(examples: Examples, places: int, k: int, metric: str, kernel: str) -> float:
+    n, classes, k = len(examples), len(examples.classes), min(k, len(examples))
     if metric == "hamming":
         return 2 * CALL + 200.0 * n + (500.0 + 40.0 * classes) * places
-    search = min(400 * _undecided(n, k, places), 10.0 * n * places)
+    search = (
+        min(400 * _undecided(n, k, places), 10.0 * n * places)
+        + _lined_up(examples, metric) * places
+    )
     return CALL + 30.0 * n + search + (100.0 + 3.0 * classes + _weighing(k, kernel)) * places
 
 
-def paint(n: int, classes: int, cells: int, k: int, metric: str, kernel: str) -> float:
+def paint(examples: Examples, cells: int, k: int, metric: str, kernel: str) -> float:
+    n, classes, k = len(examples), len(examples.classes), min(k, len(examples))
     if metric == "hamming":
         return 2 * CALL + 200.0 * n + 0.3 * cells
-    search = 130 * _undecided(n, k, cells)
+    search = 130 * _undecided(n, k, cells) + _lined_up(examples, metric) * cells
     return CALL + 300.0 * n + search + (0.3 + 0.15 * classes + _weighing(k, kernel)) * cells
 
 
@@ -38,3 +45,10 @@ def _undecided(n: int, k: int, places: int) -> float:
 
 def _weighing(k: int, kernel: str) -> float:
     return WEIGHING[kernel] * max(k - 1, 0)
+
+
+def _lined_up(examples: Examples, metric: str) -> float:
+    """Points along one line tie, or nearly, over wide areas, and so stay undecided."""
+    if len(examples) <= 100 or (metric == "euclidean" and len(examples) <= 2500):
+        return 0.0
+    return max(0, examples.most_in_line - 50) * (0.1 if metric == "euclidean" else 1.5)
