@@ -64,6 +64,7 @@ class Drag(NamedTuple):
 
 def drag(page, start, centre):
     """Carry what is at `start` round a circle."""
+    page.wait_for_timeout(1000)  # A new window keeps the browser busy for a moment.
     page.mouse.move(*start)
     page.mouse.down()
     page.evaluate(RECORD)
