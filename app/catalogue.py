@@ -8,12 +8,15 @@ from .models import MODELS
 def describe(name: str, schema: dict[str, Any]) -> dict[str, Any]:
     """One parameter, from its JSON schema. A parameter that may be automatic is a union with null."""
     values = schema.get("anyOf", [schema])[0]
+    per_class = "additionalProperties" in values  # A number for each class, by its name.
+    values = values.get("additionalProperties", values)
     return {
         "name": name,
         "title": schema["title"],
         "help": schema["description"],
         "default": schema["default"],
-        "type": values["type"],
+        "type": values.get("type", "object"),
+        "per_class": per_class,
         "min": values.get("minimum"),
         "max": values.get("maximum"),
         **schema["x-control"],

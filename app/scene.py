@@ -101,6 +101,14 @@ class Source(Document):
     seed: Seed = 0
 
 
+class Probe(Document):
+    x: Coordinate
+    y: Coordinate
+
+
+Bits = Annotated[list[Annotated[int, Field(ge=0, le=1)]], Field(min_length=3, max_length=3)]
+
+
 class Scene(Document):
     version: Literal[1] = 1
     points: Annotated[list[Point], Field(max_length=limits.POINTS, fail_fast=True)]
@@ -115,6 +123,22 @@ class Scene(Document):
     step: Annotated[int, Field(ge=0, le=limits.EPOCHS * limits.POINTS)] | None = None
     """How many updates of training to show. Left out, training runs to its end."""
     source: Source | None = None
+    probe: Probe | None = None
+    tab: Literal["working", "points"] = "working"
+    topics: Annotated[list[Name], Field(max_length=64)] = [
+        "ingredients",
+        "loss",
+        "staircase",
+        "densities",
+    ]
+    """The open folds of the Working panel. Those that the model does not offer are ignored."""
+    bits: Annotated[list[Bits], Field(min_length=4, max_length=4)] = [
+        [0, 0, 1],
+        [0, 0, 0],
+        [1, 1, 1],
+        [0, 1, 0],
+    ]
+    """The Hamming example: one positive row, two negative rows, and the query."""
 
     @model_validator(mode="before")
     @classmethod
@@ -144,6 +168,12 @@ class Scene(Document):
             raise ValueError(
                 f"has points with the label “{unlisted[0]}”, which is not in classes; add it there"
             )
+        for field, value in self.model:
+            if isinstance(value, dict) and (unknown := [key for key in value if key not in names]):
+                raise ValueError(
+                    f"names “{unknown[0][: limits.NAME_LENGTH]}” in model.{field}, which is not a "
+                    "class; remove it"
+                )
         taken = {item.look for item in self.classes}
         free = (look for look in range(limits.CLASSES) if look not in taken)
         for item in self.classes:

@@ -3,14 +3,17 @@
 from . import limits
 from .models import MODELS
 from .picture.frame import render
+from .picture.report import report
 from .scene import Scene
 from .starting import starting_scene
-from .studies.report import report
 
 
 def warm_up() -> None:
     points = starting_scene(size=20).points
-    for model in [*({"kind": kind} for kind in MODELS), {"kind": "knn", "k": 3}]:
+    for model in [
+        *({"kind": kind} for kind in MODELS),
+        {"kind": "knn", "k": 3, "condense": "hart"},
+    ]:
         view = {"width": 32, "height": 32}
         scene = Scene.model_validate({"points": points, "model": model, "view": view})
         render(scene, limits.GRID_BUDGET, 0, False)

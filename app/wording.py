@@ -16,3 +16,12 @@ def between(value: float, low: float, high: float) -> str:
     """A threshold, with enough figures to be close on the scale of the gap that it sits in."""
     close = (d for d in range(3, 17) if abs(float(f"{value:.{d}g}") - value) <= (high - low) / 20)
     return number(value, next(close, 17))
+
+
+def exact(value: float) -> str:
+    """A coordinate as it was typed."""
+    return f"{value + 0.0:.15g}".replace("-", "−")
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.1f}%"

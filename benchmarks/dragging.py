@@ -91,16 +91,20 @@ def drag(page, start, centre):
     return Drag(min(1, (len(frames) - 1) / slots), statistics.median(log["lags"]), log["columns"])
 
 
-def drag_ours(browser, server, scene):
+def drag_ours(browser, server, scene, grip="#plot .point"):
     app = Playground(browser, server.url, scene=scene)
-    first = scene["points"][0]
-    view = app.scene["view"]
-    result = drag(
-        app.page,
-        app.pixel(first["x"], first["y"]),
-        app.pixel(sum(view["x"]) / 2, sum(view["y"]) / 2),
-    )
-    assert app.scene["points"][0] != first and not app.errors
+    before = app.scene
+    view = before["view"]
+    box = app.page.locator(grip).first.bounding_box()
+    start = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    if grip == "#arrows text":  # The name stands just beyond the arrow's tip.
+        foot = app.page.locator("#arrows circle").bounding_box()
+        way = math.atan2(foot["y"] + 4.5 - start[1], foot["x"] + 4.5 - start[0])
+        start = start[0] + 13 * math.cos(way), start[1] + 13 * math.sin(way)
+    result = drag(app.page, start, app.pixel(sum(view["x"]) / 2, sum(view["y"]) / 2))
+    after = app.scene
+    field = {"#plot .point": "points", "#probe-grip": "probe"}.get(grip, "model")
+    assert after[field] != before[field] and after["view"] == view and not app.errors
     app.context.close()
     return result, view
 
@@ -124,6 +128,28 @@ MODELS = [
     ("perceptron", "perceptron", {}),
     ("linear", "linear", {}),
     ("logistic", "logistic", {}),
+    ("naive Bayes", "naive_bayes", {}),
+]
+PROBE = {"probe": {"x": 0.5, "y": 2}}
+GRIPS = [
+    ("probe, 1-NN", "#probe-grip", "knn", {}, {**PROBE, "topics": ["probe"]}),
+    (
+        "probe, 15-NN, KD-tree",
+        "#probe-grip",
+        "knn",
+        {"k": 15},
+        {**PROBE, "topics": ["probe", "kdtree"]},
+    ),
+    (
+        "probe, naive Bayes",
+        "#probe-grip",
+        "naive_bayes",
+        {},
+        {**PROBE, "topics": ["probe", "densities"]},
+    ),
+    ("threshold", "#threshold-grip", "stump", {}, {}),
+    ("line, logistic", "#arrows circle", "logistic", {}, {"topics": ["line", "loss"]}),
+    ("weight vector, linear", "#arrows text", "linear", {}, {"topics": ["line", "surface"]}),
 ]
 DATA = [("moons", 200, 0.9), ("blobs", 200, 0.9), ("moons", 2000, 0.5)]
 
@@ -151,13 +177,22 @@ def rows(browser, server, baseline):
             )
 
 
+def grip_rows(browser, server):
+    for title, grip, kind, parameters, scene in GRIPS:
+        rows = rows_of("moons", 200, 0.45, seed=6)
+        ours, _ = drag_ours(browser, server, document(rows, kind, scene, **parameters), grip)
+        yield title, ours.columns, f"{ours.share:.0%}", f"{ours.lag:.0f}", met(ours.share >= 0.9)
+
+
 def main():
     command = (sys.executable, "-m", "benchmarks.baseline")
     with sync_playwright() as playwright, Server() as server, Server(command=command) as baseline:
         header = ["Points", "Model", "Grid across", "Frames with a new boundary"]
         header += ["Pointer to paint (ms)", "Baseline (ms)", "Ratio", "Target"]
         browser = launch(playwright, f"--remote-debugging-port={DEVTOOLS_PORT}")
-        print_table("Dragging in Chromium", header, rows(browser, server, baseline))
+        print_table("Dragging a point", header, rows(browser, server, baseline))
+        header = ["Dragged", *header[2:5], "Target"]
+        print_table("Dragging other things, with 200 points", header, grip_rows(browser, server))
 
 
 if __name__ == "__main__":

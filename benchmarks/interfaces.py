@@ -12,7 +12,6 @@ from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_limits
 from websockets.sync.client import connect
 
-from app.picture.grid import centres
 from tests.scenes import arrays, document, rows_of, scene_of, unpack
 from tests.server import Server
 
@@ -72,8 +71,7 @@ def measure(server, n, peer, kind, **parameters):
     """The peer's time (a fit is not counted for kNN), then ours over HTTP and the socket."""
     rows = rows_of("moons", n, seed=11)
     scene = scene_of(rows)
-    window = scene.window
-    x, y = centres(window.left, window.right, SIDE), centres(window.bottom, window.top, SIDE)
+    x, y = scene.window.cells(SIDE, SIDE)
     cells = np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)
     data = arrays(scene)
     if kind == "knn":

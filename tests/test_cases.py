@@ -100,7 +100,7 @@ def test_the_shared_cases_pass(client):
     if not path.exists():
         pytest.skip("needs ../shared/cases.json")
     cases = [case for case in json.loads(path.read_text()) if case["model"]["kind"] in MODELS]
-    assert len(cases) >= 23
+    assert len(cases) >= 24
     for case in cases:
         scene = {**document(case["points"]), "model": case["model"], "view": case.get("view", {})}
         answer = client.post("/api/evaluate", json=scene).json()

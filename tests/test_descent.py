@@ -61,7 +61,9 @@ def test_every_step_is_the_lectures_update(kind, classes, order):
     for step, (weights, example) in enumerate(by_the_lecture(kind, scene, 0.05, 3)):
         line = scene.model_copy(update={"step": step}).fit().fitted
         assert line.weights == pytest.approx(weights, abs=1e-12)
-        marked = [mark.row for mark in line.marks(scene.window) if isinstance(mark, Spotlight)]
+        marked = [
+            row for m in line.marks(scene.window) if isinstance(m, Spotlight) for row in m.rows
+        ]
         assert marked == ([] if example is None else [example])
     assert scene.fit().fitted.weights == pytest.approx(weights, abs=1e-12)
 
@@ -91,7 +93,9 @@ def test_logistic_probabilities_and_loss_match_scikit_learn(name):
     classifier = scene.fit()
     ours = classifier.probabilities(*places.T.copy()).T
     assert ours == pytest.approx(expected, abs=0.03)
-    assert classifier.fitted.loss_curve().loss[-1] == pytest.approx(log_loss(labels, ours))
+    assert classifier.fitted.loss(classifier.fitted.weights) == pytest.approx(
+        log_loss(labels, ours)
+    )
 
 
 @pytest.mark.parametrize(("name", "noise"), [("rugby", None), ("blobs", None), ("overlap", 0)])
@@ -134,7 +138,7 @@ def test_raw_kilograms_diverge_with_a_note_and_finite_numbers(rate):
     line = scene_of(LECTURE, "linear", rate=rate, scale="none").fit().fitted
     assert "diverged" in line.notes[0]
     assert np.isfinite(line.weights).all()
-    assert np.isfinite(line.loss_curve().loss).all()
+    assert np.isfinite(line.losses(line.history(line.step)[1])).all()
 
 
 def test_a_far_outlier_does_not_make_default_training_diverge():
@@ -165,3 +169,38 @@ def test_too_much_training_gets_fewer_epochs_and_a_note():
     line = scene_of(rows_of("moons", 5000), "linear", epochs=10_000).fit().fitted
     assert line.progress().steps < 5000 * 10_000
     assert "budget" in line.notes[0]
+
+
+@pytest.mark.parametrize("batch", [4, 10, 99])
+def test_a_batch_moves_by_its_mean_gradient(batch):
+    scene = scene_of(LECTURE, "linear", rate=0.1, epochs=2, order="rows", batch=batch)
+    places, labels = arrays(scene)
+    inputs = np.column_stack([StandardScaler().fit_transform(places), -np.ones(10)])
+    weights = scene.model_copy(update={"step": 0}).fit().fitted.weights[0]
+    for first in [*range(0, 10, batch)] * 2:
+        x, y = inputs[first : first + batch], 2 * labels[first : first + batch] - 1
+        weights = weights - 0.1 * (x @ weights - y) @ x / len(x)
+    assert scene.fit().fitted.weights[0] == pytest.approx(weights)
+
+
+@pytest.mark.parametrize("kind", ["linear", "logistic"])
+@pytest.mark.parametrize("batch", [8, 120])
+def test_the_automatic_rate_suits_any_batch_size(kind, batch):
+    one, many = (scene_of(rows_of("overlap"), kind, batch=size) for size in (1, batch))
+    assert many.fit().fitted.weights == pytest.approx(one.fit().fitted.weights, abs=0.1)
+
+
+@pytest.mark.parametrize("scale", ["standard", "range", "none"])
+def test_a_line_set_by_hand_is_in_the_users_units(scale):
+    start = {"w1": 2, "w2": -1, "t": -20}
+    line = scene_of(LECTURE, "linear", {"step": 0}, start=start, scale=scale).fit().fitted
+    assert line.in_units()[0] == pytest.approx([2, -1, -20])
+    assert line.probabilities(np.array([79.0, 81]), np.array([180.0, 180])).argmax(0).tolist() == [
+        0,
+        1,
+    ]
+
+
+def test_points_in_line_as_decimals_are_not_separable():
+    scene = scene_of([(0, 0.1, "A"), (1, 0.2, "B"), (2, 0.3, "A")])
+    assert inseparable_classes(scene.training) == ["A"]

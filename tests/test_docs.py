@@ -27,8 +27,9 @@ def reference():
     for model in catalogue():
         for p in model["parameters"]:
             values = ", ".join(f"`{value}`" for value, _ in p["choices"])
-            values = values or f"{p['min']:g} to {p['max']:g}"
-            default = "automatic" if p["default"] is None else f"`{p['default']}`"
+            if p["min"] is not None:
+                values = f"{p['min']:g} to {p['max']:g}" + " by class name" * p["per_class"]
+            default = "automatic" if p["default"] in (None, {}) else f"`{p['default']}`"
             row = f"`{p['name']}` | {values} | {default} | {p['help']}"
             owners.setdefault(row, []).append(f"`{model['kind']}`")
     rows = "".join(f"| {', '.join(kinds)} | {row} |\n" for row, kinds in owners.items())

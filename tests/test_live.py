@@ -2,9 +2,11 @@
 
 import contextlib
 import json
+import os
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import anyio
 import httpx
 import psutil
 import pytest
@@ -12,6 +14,7 @@ from websockets.exceptions import ConnectionClosedError, InvalidStatus
 from websockets.sync.client import connect
 
 from app import limits
+from app.web import lanes
 
 from .scenes import LECTURE, decode, document, random_rows, unpack
 from .server import Server
@@ -155,3 +158,20 @@ def test_a_full_queue_gets_a_503_and_callers_who_hang_up_free_it(stalled):
         refused = filter(None, pool.map(post, [stalled] * callers, [5] * callers))
         assert [(r.status_code, r.headers["retry-after"]) for r in refused] == [(503, "2")] * 2
     assert post(stalled, 60).status_code == 200
+
+
+def test_an_idle_worker_is_retired_and_a_new_one_starts_when_needed(monkeypatch):
+    monkeypatch.setattr(lanes, "IDLE_SECONDS", 0.05)
+
+    async def twice():
+        both = lanes.Lanes()
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(both.retire_idle_worker)
+            first = await both.run(1e12, os.getpid)
+            with anyio.fail_after(30):
+                while psutil.pid_exists(first):
+                    await anyio.sleep(0.02)
+            assert await both.run(1e12, os.getpid) not in (first, os.getpid())
+            tasks.cancel_scope.cancel()
+
+    anyio.run(twice)

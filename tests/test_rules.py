@@ -1,6 +1,7 @@
 """The rules that every model keeps, whatever the data."""
 
 import json
+import re
 import warnings
 
 import numpy as np
@@ -13,10 +14,11 @@ from app.catalogue import catalogue
 from app.models import MODELS
 from app.models.decision import TIE, decide
 from app.picture.frame import render
+from app.picture.report import report
 from app.scene import Scene
 from app.studies.errors import measure
 from app.web.answers import evaluation
-from app.web.live import report_text
+from app.working.topic import TOPICS
 
 from .scenes import decode, document, rows_of, scene_of, unpack
 
@@ -29,10 +31,27 @@ awkward = st.one_of(
     st.sampled_from([1e-12, 3e-12, 1e9, 1e9 + 0.5, 5e-324, limits.COORDINATE]),
 )
 roles = st.sampled_from(["train", "train", "train", "test", "tune"])
-any_rows = st.lists(st.tuples(awkward, awkward, st.sampled_from("ABC"), roles), max_size=8)
+any_rows = st.lists(st.tuples(awkward, awkward, st.sampled_from("AABBC"), roles), max_size=8)
+
+
+def non_numbers(value):
+    """NaN and infinity are written as null in JSON, and by name in text."""
+    if isinstance(value, dict):
+        for key, item in value.items():
+            if key != "change" and (item is not None or key == "value"):
+                yield from non_numbers(item)
+    elif isinstance(value, list):
+        for item in value:
+            yield from non_numbers(item)
+    elif value is None or re.search(r"\b(nan|inf)\b", str(value)):
+        yield value
 
 
 def any_value(parameter):
+    if parameter["name"] == "start":
+        return st.fixed_dictionaries({"w1": awkward, "w2": awkward, "t": awkward})
+    if parameter["per_class"]:
+        return st.dictionaries(st.sampled_from("ABC"), st.floats(0, 1))
     if parameter["choices"]:
         return st.sampled_from([value for value, _ in parameter["choices"]])
     if parameter["type"] == "integer":
@@ -51,25 +70,32 @@ def any_parameters(kind):
 @settings(max_examples=120)
 @given(data=st.data())
 def test_any_scene_gets_finite_answers_that_agree(kind, data):
-    extras = {**SMALL, "step": data.draw(st.none() | st.integers(0, 30))}
+    extras = {
+        **SMALL,
+        "classes": list("ABC"),
+        "step": data.draw(st.none() | st.integers(0, 30)),
+        "probe": data.draw(st.none() | st.fixed_dictionaries({"x": awkward, "y": awkward})),
+        "topics": list({topic.name for topic in TOPICS}),
+    }
     given = document(data.draw(any_rows), kind, extras, **data.draw(any_parameters(kind)))
     scene = Scene.model_validate(given)
     with warnings.catch_warnings(action="error"):
         answer = json.loads(evaluation(scene))
         picture = unpack(render(scene, limits.GRID_BUDGET, 1, False))
-        report = json.loads(report_text(scene, 1))
+        follows = json.loads(report(scene, 1))
         x, y = np.meshgrid(answer["grid"]["x"], answer["grid"]["y"])
         probabilities = scene.fit().probabilities(x.ravel(), y.ravel())
 
     label = decode(answer["grid"]["label"])
     assert (label == picture["label"]).all()
     assert (label.ravel() == decide(probabilities).label).all()
-    assert not scene.classes or probabilities.sum(axis=0) == pytest.approx(1)
+    assert probabilities.sum(axis=0) == pytest.approx(1)
     assert 0 <= answer["train_error"] <= 1
-    assert report["errors"] == answer["errors"]
-    # NaN is written as null.
-    assert "null" not in json.dumps([picture["marks"], report["loss"] or 0])
-    assert not {"nan", "inf"} & set(" ".join(picture["summary"]).replace("−", " ").split())
+    assert follows["errors"] == answer["errors"]
+    assert not list(non_numbers([follows["working"], follows["marks"]]))
+    assert not list(
+        non_numbers({key: picture[key] for key in ("marks", "summary", "notes", "progress")})
+    )
     assert evaluation(Scene.model_validate(given)) == evaluation(scene)
 
 
@@ -94,7 +120,7 @@ def test_one_class_takes_the_whole_plane_with_a_note(kind):
     scene = scene_of([(0, 0, "B"), (1, 2, "B")], kind, {**SMALL, "classes": ["A", "B", "C"]})
     answer = json.loads(evaluation(scene))
     assert (decode(answer["grid"]["label"]) == 1).all()
-    assert "Add another class" in answer["notes"][0]
+    assert "another class" in answer["notes"][0]
 
 
 @every_model

@@ -63,14 +63,11 @@ class Progress:
 
     step: int
     steps: int
-    steps_per_epoch: int
-
-
-@dataclass(frozen=True)
-class LossCurve:
-    name: str
-    steps: Ints
-    loss: Floats
+    steps_per_epoch: int | None
+    title: str
+    detail: str
+    overruled_by: str | None = None
+    """A parameter that has to be automatic for the steps to show."""
 
 
 def parameter(
@@ -83,15 +80,20 @@ def parameter(
     log: bool = False,
     choices: dict[str, str] | None = None,
     when: dict[str, list[Any]] | None = None,
+    resets: str | None = None,
+    control: bool = True,
     **constraints: Any,
 ) -> Any:
     """Declare a parameter once, for validation, the page's control and the docs.
 
     `main` keeps the control in sight. `slider` is its range, where "n" is the number of training
     points and "span" the width of the view. `choices` gives the wording of each value. The control
-    shows only `when` other parameters have the listed values. A default of None means automatic.
+    shows only `when` other parameters have the listed values. Changing it `resets` another parameter
+    to automatic, which is what a default of None means. One with no `control` is set on the plot.
     """
-    control: dict[str, Any] = {
+    hints: dict[str, Any] = {
+        "control": control,
+        "resets": resets,
         "main": main,
         "slider": slider and list(slider),
         "log": log,
@@ -102,7 +104,7 @@ def parameter(
         default,
         title=title,
         description=explanation,
-        json_schema_extra={"x-control": control},
+        json_schema_extra={"x-control": hints},
         **constraints,
     )
 
@@ -113,6 +115,7 @@ class Fitted(ABC):
     classes: int
     notes: Sequence[str] = ()
     """Plain sentences on anything unusual about this fit."""
+    failed = False
 
     @abstractmethod
     def probabilities(self, x: Floats, y: Floats) -> Floats:
@@ -141,9 +144,6 @@ class Fitted(ABC):
     def progress(self) -> Progress | None:
         return None
 
-    def loss_curve(self) -> LossCurve | None:
-        return None
-
 
 class Model(BaseModel, ABC):
     """A kind of classifier, with its parameters. The docstring's first line is shown as its help."""
@@ -154,6 +154,8 @@ class Model(BaseModel, ABC):
     position: ClassVar[int] = 100
     """Its place in the page's list of models."""
     fits_one_class: ClassVar[bool] = False
+    ingredients: ClassVar[tuple[str, str, str]] = ("", "", "")
+    """The model, error function and learning algorithm in words, unless `working` has formulas."""
 
     kind: str
 
@@ -164,6 +166,10 @@ class Model(BaseModel, ABC):
     def leave_one_out(self, examples: Examples) -> Floats | None:
         """Each example's probabilities from a fit without it, if there is a quick way to them."""
         return None
+
+    def steps_for(self, step: int, whole: int, part: int) -> int:
+        """On `part` examples, the step that is as far along as `step` is on `whole` examples."""
+        return round(step * part / whole)
 
     # Costs are estimates in operations (see `limits`).
 

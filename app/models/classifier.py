@@ -38,7 +38,9 @@ class Classifier:
         if len(names) > 1:
             self.fitted = model.fit(examples, run)
             return
-        note = f"Every training point is “{names[0]}”. Add another class to get a boundary."
+        note = (
+            f"Every training point is “{names[0]}”. Add points of another class to get a boundary."
+        )
         self.fitted = model.fit(examples, run) if model.fits_one_class else Guess(1, note)
         self.fitted.notes = list(dict.fromkeys([note, *self.fitted.notes]))
 

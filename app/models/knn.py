@@ -1,6 +1,6 @@
 """k nearest neighbours: the model is the data, and the k nearest examples vote.
 
-The three functions below are the definition. The compiled loops in `nearest` give the same answers
+The functions below are the definition. The compiled loops in `nearest` give the same answers
 sooner, and are tested against these.
 """
 
@@ -11,12 +11,13 @@ from typing import Literal
 import numpy as np
 
 from .. import limits
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..wording import count, number
 from . import scaling
 from .base import Examples, Fitted, Model, Run, parameter
 from .decision import TOLERANCE, Decision, decide
 from .nearest import cost, grid, hamming, refit, scattered
+from .nearest.condense import condense
 from .nearest.rule import (
     CHEBYSHEV,
     EUCLIDEAN,
@@ -30,18 +31,22 @@ from .nearest.rule import (
     Rule,
 )
 from .nearest.voters import Places, Voters, merge, places_at
-from .shapes import Sites
+from .shapes import Faded, Mark, Sites, Window
 
 NARROWEST = 1e-100
 """The least sigma: its square is still far from 0."""
+CONDENSING = {"none": "All", "ib2": "IB2", "hart": "Hart"}
 
 
 def distances(examples: Examples, x: float, y: float, rule: Rule) -> Floats:
     """From (x, y) to every example. Subtracting first keeps a large offset from cancelling."""
+    return lengths(np.abs(examples.x - x), np.abs(examples.y - y), rule)
+
+
+def lengths(dx: Floats, dy: Floats, rule: Rule) -> Floats:
     if rule.metric == HAMMING:
-        return np.asarray(rule.stretch_x * (examples.x != x) + rule.stretch_y * (examples.y != y))
-    across = rule.stretch_x * np.abs(examples.x - x)
-    up = rule.stretch_y * np.abs(examples.y - y)
+        return np.asarray(rule.stretch_x * (dx > 0) + rule.stretch_y * (dy > 0))
+    across, up = rule.stretch_x * dx, rule.stretch_y * dy
     if rule.metric == MANHATTAN:
         return across + up
     if rule.metric == CHEBYSHEV:
@@ -117,6 +122,10 @@ class Knn(Model):
         1.0, "Weight of {y}", "How much this feature counts in the distance.",
         slider=(0, 5), ge=0, le=1000,
     )  # fmt: skip
+    condense: Literal["none", "ib2", "hart"] = parameter(
+        "none", "Points kept", "Condensing keeps only the points that 1-NN needs.",
+        choices=CONDENSING,
+    )  # fmt: skip
 
     def _factors(self) -> tuple[float, float]:
         # Euclidean distance weighs the squared differences: d² = wx dx² + wy dy².
@@ -144,9 +153,16 @@ class Knn(Model):
         )
 
     def fit(self, examples: Examples, run: Run) -> "Neighbours":
-        return Neighbours(self, examples, self.rule(examples))
+        rule = self.rule(examples)
+        if self.condense == "none":
+            return Neighbours(self, examples, rule)
+        keep = condense(examples, rule, run.seed, once=self.condense == "ib2")
+        kept = examples.where(keep)
+        return Neighbours(self, kept, rule._replace(k=min(rule.k, len(kept))), examples.rows[~keep])
 
-    def leave_one_out(self, examples: Examples) -> Floats:
+    def leave_one_out(self, examples: Examples) -> Floats | None:
+        if self.condense != "none":
+            return None
         rule = self.rule(examples)._replace(k=min(self.k, len(examples) - 1))
         x, y = examples.x.astype(np.float64), examples.y.astype(np.float64)
         if rule.metric == HAMMING:
@@ -161,7 +177,7 @@ class Knn(Model):
         return scattered.shares_at(voters, len(examples.classes), rule, places)
 
     def fit_cost(self, examples: Examples) -> float:
-        return cost.fit(len(examples))
+        return cost.fit(len(examples)) + (self.condense != "none") * 1.5 * len(examples) ** 2
 
     def predict_cost(self, examples: Examples, places: int) -> float:
         return cost.predict(examples, places, self.k, self.metric, self.kernel)
@@ -175,15 +191,22 @@ class Neighbours(Fitted):
     model: Knn
     examples: Examples
     rule: Rule
+    dropped: Ints | None = None
+    """The scene's rows that condensing left out."""
 
     def __post_init__(self) -> None:
         n = len(self.examples)
         self.classes = len(self.examples.classes)
         notes = []
         if self.model.k > n:
+            notes.append(f"k is {self.model.k}, but with {count(n, 'point')} k = {n} is used.")
+        if self.rule.k == 1 and (clashes := self._clashes()):
             notes.append(
-                f"k is {self.model.k}, but with {count(n, 'training point')} k = {n} is used."
+                f"At {count(clashes, 'place')}, points of different classes coincide and share the "
+                "vote, so even 1-NN has training error."
             )
+        if self.dropped is not None and self.rule.k > 1:
+            notes.append("Condensing keeps what 1-NN needs, which is too little for a larger k.")
         if self.rule.stretch_x == self.rule.stretch_y == 0:
             notes.append("Both feature weights are 0, so every point is equally near.")
         if self.rule.metric == HAMMING:
@@ -192,6 +215,11 @@ class Neighbours(Fitted):
                 "exact values, every point is equally far."
             )
         self.notes = notes
+
+    def _clashes(self) -> int:
+        voters = self._voters  # In order of place, with one for each class there.
+        same = (np.diff(voters.x) == 0) & (np.diff(voters.y) == 0)
+        return int(np.count_nonzero(np.diff(same.astype(np.int8), prepend=0) == 1))
 
     @cached_property
     def _voters(self) -> Voters:
@@ -232,6 +260,9 @@ class Neighbours(Fitted):
             labels[shared] = decide(self.probabilities(x[shared], y[shared])).label
         return Sites(x, y, labels, (rule.stretch_x, rule.stretch_y))
 
+    def marks(self, window: Window) -> list[Mark]:
+        return [] if self.dropped is None else [Faded(self.dropped)]
+
     def summary(self) -> list[str]:
         k = self.rule.k
         lines = [
@@ -239,6 +270,9 @@ class Neighbours(Fitted):
             if k == 1
             else f"Each place is put to a vote of its {k} nearest points."
         ]
+        if self.dropped is not None:
+            n = len(self.examples)
+            lines.append(f"Condensed to {n:,} of {n + len(self.dropped):,} points.")
         if self.rule.kernel == GAUSSIAN:
             lines.append(f"Votes fade with distance, with σ = {number(self.rule.sigma)}.")
         if self.model.scale != "none" and self.rule.metric != HAMMING:

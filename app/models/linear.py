@@ -39,4 +39,6 @@ class Linear(Descent):
         if self.scale == "none":
             return rates
         # An update overshoots when rate |x|² > 1, as it would on a far outlier.
-        return np.asarray(np.minimum(rates, 1 / (inputs**2).sum(axis=1).max()))
+        return np.asarray(
+            np.minimum(rates, min(self.batch, len(inputs)) / (inputs**2).sum(axis=1).max())
+        )

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from ..arrays import Floats, Ints
 
 
@@ -25,6 +27,13 @@ class Window(NamedTuple):
     @property
     def centre(self) -> tuple[float, float]:
         return self.left + self.width / 2, self.bottom + self.height / 2
+
+    def cells(self, columns: int, rows: int) -> tuple[Floats, Floats]:
+        """The centres of a grid's columns and rows, ascending."""
+        return (
+            self.left + (np.arange(columns) + 0.5) * (self.width / columns),
+            self.bottom + (np.arange(rows) + 0.5) * (self.height / rows),
+        )
 
     def holds(self, x: float, y: float) -> bool:
         return self.left <= x <= self.right and self.bottom <= y <= self.top
@@ -49,26 +58,114 @@ class Planes:
     heights: Floats
 
 
+Pair = tuple[float, float]
+
+
 @dataclass(frozen=True)
 class Arrow:
-    """A direction from a place. The page gives it a length that reads well on the screen."""
+    """A weight vector. The page gives it a length that reads well on the screen."""
 
-    at: tuple[float, float]
-    direction: tuple[float, float]
-    length: float
-    """From 0 to 1, of the longest arrow that the page draws."""
-    text: str
-    label: str
+    at: Pair
+    direction: Pair
+    label: str | None
     """The class whose colour it takes."""
+    on_line: bool = False
+    """Whether it starts on the one boundary line, so that both can be dragged."""
     kind: str = "arrow"
 
 
 @dataclass(frozen=True)
-class Spotlight:
-    """Marks one of the scene's points."""
+class RightAngle:
+    at: Pair
+    direction: Pair
+    kind: str = "right-angle"
 
-    row: int
+
+@dataclass(frozen=True)
+class Slider:
+    """A threshold that can be dragged along its axis."""
+
+    axis: str
+    value: float
+    kind: str = "slider"
+
+
+@dataclass(frozen=True)
+class Spotlight:
+    """Marks some of the scene's points."""
+
+    rows: Ints
     kind: str = "spotlight"
 
 
-Mark = Arrow | Spotlight
+@dataclass(frozen=True)
+class Faded:
+    rows: Ints
+    kind: str = "faded"
+
+
+# A `style` names an entry in the page's table of strokes and fills, and a `label` a class's colour.
+
+
+@dataclass(frozen=True)
+class Outline:
+    points: Floats
+    style: str
+    label: str | None = None
+    kind: str = "outline"
+
+
+@dataclass(frozen=True)
+class Segments:
+    ends: Floats
+    """A row of (x1, y1, x2, y2) for each."""
+    style: str
+    label: str | None = None
+    kind: str = "segments"
+
+
+@dataclass(frozen=True)
+class Rectangles:
+    ends: Floats
+    """A row of two opposite corners for each."""
+    style: str
+    kind: str = "rectangles"
+
+
+@dataclass(frozen=True)
+class Borders:
+    planes: Planes
+    style: str
+
+
+@dataclass(frozen=True)
+class Caption:
+    """Text beside a segment, on the side away from a place."""
+
+    start: Pair
+    end: Pair
+    text: str
+    away_from: Pair
+    kind: str = "caption"
+
+
+@dataclass(frozen=True)
+class Dot:
+    at: Pair
+    text: str
+    kind: str = "dot"
+
+
+Mark = (
+    Arrow
+    | RightAngle
+    | Slider
+    | Spotlight
+    | Faded
+    | Outline
+    | Segments
+    | Rectangles
+    | Borders
+    | Caption
+    | Dot
+)

@@ -1,53 +1,66 @@
-"""The decision stump: one question, "is this feature above the threshold t?"."""
+"""The decision stump: one question, "is this feature above the threshold t?".
+
+Model:     one answer above t, and another at or below it
+Error:     the number of mistakes
+Learning:  raise t past one value after another, and keep the best
+"""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
+from .. import limits
 from ..arrays import Floats
-from ..wording import between
-from .base import Examples, Fitted, Model, Run, parameter
+from ..wording import between, exact
+from .base import Examples, Fitted, Model, Progress, Run, parameter
 from .decision import leaders, one_hot
-from .shapes import Planes
+from .shapes import Mark, Planes, Slider, Window
 
 
-@dataclass(frozen=True)
-class Split:
-    feature: int
-    threshold: float
-    gap: tuple[float, float]
-    """The nearest training values on either side of the threshold."""
-    below: Floats
-    """How many training points of each class are at or below the threshold."""
-    above: Floats
-    rank: tuple[float, ...]
-    """Lower is better."""
+class Sweep:
+    """Every way to split one feature. Split i has the i lowest of its values below the threshold."""
 
+    def __init__(self, examples: Examples, feature: int) -> None:
+        self.feature, self.n = feature, len(examples)
+        self.values, position = np.unique((examples.x, examples.y)[feature], return_inverse=True)
+        counts = np.zeros((len(examples.classes), len(self.values) + 1))
+        np.add.at(counts, (examples.labels, position + 1), 1)
+        # A row for each class, and a column for each split.
+        self.below: Floats = counts.cumsum(axis=1)
+        self.above: Floats = self.below[:, -1:] - self.below
+        self.best, self.rank = self._best()
 
-def best_split(examples: Examples, feature: int) -> Split | None:
-    """Try a threshold between each two neighbouring values. Each side answers with its majority."""
-    values, position = np.unique((examples.x, examples.y)[feature], return_inverse=True)
-    if len(values) == 1:
-        return None
-    counts = np.zeros((len(examples.classes), len(values)))
-    np.add.at(counts, (examples.labels, position), 1)
-    below = counts.cumsum(axis=1)[:, :-1]
-    above = counts.sum(axis=1, keepdims=True) - below
-    mistakes = len(examples) - below.max(axis=0) - above.max(axis=0)
+    def _best(self) -> tuple[int, tuple[float, ...]]:
+        """The split with fewest mistakes when each side answers with its majority."""
+        if len(self.values) == 1:
+            return 0, (np.inf,)
+        below, above = self.below[:, 1:-1], self.above[:, 1:-1]
+        mistakes = self.n - below.max(axis=0) - above.max(axis=0)
+        # Among equals, prefer a clear and different answer on each side, then the most room.
+        vague = (leaders(below) | leaders(above)).sum(axis=0) != 2
+        vague |= (leaders(below) & leaders(above)).any(axis=0)
+        room = np.diff(self.values) / np.ptp(self.values)
+        i = np.lexsort((-room, vague, mistakes))[0]
+        return int(i) + 1, (mistakes[i], vague[i], -room[i])
 
-    # Among equally good thresholds, prefer one with a clear and different answer on each side,
-    # and then the one with most room around it.
-    vagueness = (leaders(below) | leaders(above)).sum(axis=0) != 2
-    vagueness |= (leaders(below) & leaders(above)).any(axis=0)
-    room = np.diff(values) / np.ptp(values)
-    i = np.lexsort((-room, vagueness, mistakes))[0]
+    def gap(self, split: int) -> tuple[float, float]:
+        """The values on either side of a split. Beyond the ends, they are made up."""
+        step = max(float(np.ptp(self.values)) / 10, abs(self.values[0]) * 1e-9) or 1.0
+        low = self.values[split - 1] if split else self.values[0] - step
+        high = self.values[split] if split < len(self.values) else self.values[-1] + step
+        return float(low), float(high)
 
-    low, high = float(values[i]), float(values[i + 1])
-    middle = low + (high - low) / 2
-    threshold = middle if middle < high else low  # Neighbouring floats have nothing between them.
-    rank = (mistakes[i], vagueness[i], -room[i])
-    return Split(feature, threshold, (low, high), below[:, i], above[:, i], rank)
+    def threshold(self, split: int) -> float:
+        low, high = self.gap(split)
+        middle = low + (high - low) / 2
+        return middle if middle < high else low  # Neighbouring floats have nothing between them.
+
+    def mistakes(self, answers: Floats) -> Floats:
+        """At every split, for fixed answers: a column for below, and one for above."""
+        right = answers[:, 0] @ self.below + answers[:, 1] @ self.above
+        return np.asarray((self.n - right).round(9))
 
 
 class Stump(Model):
@@ -63,32 +76,66 @@ class Stump(Model):
         "The feature to put a threshold on. Best tries both.",
         main=True,
         choices={"best": "Best", "x": "{x}", "y": "{y}"},
+        resets="threshold",
+    )
+    threshold: float | None = parameter(
+        None,
+        "Threshold",
+        "A threshold set by hand. The answers on its two sides stay those of the best one.",
+        control=False,
+        ge=-limits.COORDINATE,
+        le=limits.COORDINATE,
     )
 
     def fit(self, examples: Examples, run: Run) -> "Threshold":
         features = {"best": (0, 1), "x": (0,), "y": (1,)}[self.feature]
-        splits = [split for f in features if (split := best_split(examples, f))]
-        return Threshold(examples, min(splits, key=lambda split: split.rank, default=None))
+        sweep = min((Sweep(examples, f) for f in features), key=lambda sweep: sweep.rank)
+        return Threshold(examples, sweep, self.threshold, run.step)
 
 
+@dataclass
 class Threshold(Fitted):
-    def __init__(self, examples: Examples, split: Split | None) -> None:
-        self.examples = examples
-        self.classes = len(examples.classes)
-        if split is None:
-            counts = np.bincount(examples.labels).astype(np.float64)
-            split = Split(0, 0.0, (0.0, 0.0), counts, counts, ())
-            self.notes = ["All training points have the same value, so no threshold splits them."]
-        self.split = split
-        self.answers = one_hot(np.stack([split.below, split.above], axis=1))
+    examples: Examples
+    sweep: Sweep
+    by_hand: float | None
+    step: int | None
+
+    def __post_init__(self) -> None:
+        sweep = self.sweep
+        self.classes = len(self.examples.classes)
+        below = sweep.below[:, sweep.best] if sweep.best else sweep.above[:, 0]
+        self.answers = one_hot(np.stack([below, sweep.above[:, sweep.best]], axis=1))
         self.divides = bool((self.answers[:, 0] != self.answers[:, 1]).any())
-        if not self.divides and not self.notes:
+        self.searching = self.by_hand is None and self.step is not None and self.step < self.steps
+        if self.by_hand is not None:
+            self.split = int(np.searchsorted(sweep.values, self.by_hand, "right"))
+            self.threshold = self.by_hand
+        else:
+            self.split = (self.step or 0) if self.searching else sweep.best
+            self.threshold = sweep.threshold(self.split)
+
+        if len(sweep.values) == 1:
+            self.notes = ["All training points have the same value, so no threshold splits them."]
+        elif not self.divides:
             self.notes = ["No threshold does better than giving the same answer everywhere."]
         elif self.classes > 2:
-            self.notes = [*self.notes, "A stump has two sides, so it can name only two classes."]
+            self.notes = ["A stump has two sides, so it can name only two classes."]
+
+    @cached_property
+    def staircase(self) -> Floats:
+        return self.sweep.mistakes(self.answers)
+
+    @property
+    def perfect(self) -> bool:
+        return bool(self.staircase[self.sweep.best] == 0)
+
+    @property
+    def steps(self) -> int:
+        """The search stops at a perfect split. Failing that it tries all, and goes back to the best."""
+        return self.sweep.best if self.perfect else len(self.staircase)
 
     def probabilities(self, x: Floats, y: Floats) -> Floats:
-        above = (x, y)[self.split.feature] > self.split.threshold
+        above = (x, y)[self.sweep.feature] > self.threshold
         answer = self.answers[:, above.astype(np.intp)]
         return np.broadcast_to(answer, (self.classes, *np.broadcast(x, y).shape))
 
@@ -96,8 +143,25 @@ class Threshold(Fitted):
         if not self.divides:
             return None
         slopes = np.zeros((2, 2))
-        slopes[1, self.split.feature] = 1
-        return Planes((self.split.threshold, self.split.threshold), slopes, np.zeros(2))
+        slopes[1, self.sweep.feature] = 1
+        return Planes((self.threshold, self.threshold), slopes, np.zeros(2))
+
+    def marks(self, window: Window) -> list[Mark]:
+        return [Slider("xy"[self.sweep.feature], self.threshold)] if self.divides else []
+
+    def progress(self) -> Progress:
+        wrong = f"{self.staircase[self.split]:.4g} wrong"
+        state = "searching" if self.searching else "the best" if self.by_hand is None else "by hand"
+        step = self.split if self.searching else self.steps
+        return Progress(
+            step, self.steps, None, f"t = {self.written}", f"{wrong}, {state}", "threshold"
+        )
+
+    @property
+    def written(self) -> str:
+        if self.by_hand is not None:
+            return exact(self.by_hand)
+        return between(self.threshold, *self.sweep.gap(self.split))
 
     def answer(self, side: int) -> str:
         names = [self.examples.classes[c] for c in np.flatnonzero(self.answers[:, side])]
@@ -106,6 +170,5 @@ class Threshold(Fitted):
     def summary(self) -> list[str]:
         if not self.divides:
             return [f"Always {self.answer(0)}."]
-        name = self.examples.axes[self.split.feature]
-        threshold = between(self.split.threshold, *self.split.gap)
-        return [f"If {name} > {threshold} then {self.answer(1)}, else {self.answer(0)}."]
+        name = self.examples.axes[self.sweep.feature]
+        return [f"If {name} > {self.written} then {self.answer(1)}, else {self.answer(0)}."]

@@ -3,16 +3,19 @@
 from typing import Any
 
 import numpy as np
-import orjson
 from numpy.typing import NDArray
 
+from ..encoding import to_json
 from ..models.base import Fitted
 from ..models.decision import TIE
 from ..models.shapes import Planes, Sites, Window
 from ..scene import Scene
+from ..working.panel import overlays
+from ..working.topic import Context
 from .cells import plane_borders, voronoi, voronoi_cost
 from .grid import Grid, affordable, coarseness_note, grid_cost, paint
 from .lines import NO_LINES, Lines
+from .marks import drawable
 from .outline import trace
 
 Words = NDArray[np.uint16]
@@ -53,7 +56,7 @@ def line_arrays(name: str, lines: Lines) -> dict[str, NDArray[Any]]:
 def pack(header: dict[str, Any], arrays: dict[str, NDArray[Any]]) -> bytes:
     """Every array is a whole number of 4-byte words long, so each starts on such a word."""
     layout = [(name, array.dtype.str[1:], array.size) for name, array in arrays.items()]
-    text = orjson.dumps({**header, "arrays": layout})
+    text = to_json({**header, "arrays": layout})
     text += b" " * (-len(text) % 4)
     return b"".join(
         [len(text).to_bytes(4, "little"), text, *(a.tobytes() for a in arrays.values())]
@@ -75,7 +78,7 @@ def render(scene: Scene, budget: float, number: int, draft: bool) -> bytes:
         "rows": len(grid.y),
         "classes": fitted.classes if len(scene.training) else 0,
         "ties": bool(len(scene.training) and grid.label.max() == TIE),
-        "marks": fitted.marks(window),
+        "marks": drawable([*overlays(Context(scene, classifier)), *fitted.marks(window)], window),
         "progress": fitted.progress(),
         "summary": fitted.summary(),
         "notes": [*fitted.notes, *([] if draft else coarseness_note(scene, grid))],

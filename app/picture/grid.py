@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from ..arrays import Bytes, Floats
 from ..models.classifier import Classifier
 from ..scene import Scene
@@ -33,13 +31,8 @@ def affordable(scene: Scene, budget: float) -> tuple[int, int]:
     return columns, rows
 
 
-def centres(low: float, high: float, cells: int) -> Floats:
-    return low + (np.arange(cells) + 0.5) * ((high - low) / cells)
-
-
 def paint(scene: Scene, classifier: Classifier, columns: int, rows: int) -> Grid:
-    window = scene.window
-    x, y = centres(window.left, window.right, columns), centres(window.bottom, window.top, rows)
+    x, y = scene.window.cells(columns, rows)
     return Grid(x, y, *classifier.paint(x, y))
 
 

@@ -19,7 +19,7 @@ STEP_X = (1, 0, -1, 0)
 STEP_Y = (0, 1, 0, -1)
 
 SMOOTHING_PASSES = 4
-TOLERANCE = 0.3  # In cells: how far dropping vertices may move a line.
+TOLERANCE = 0.45  # In cells: how far dropping vertices may move a line.
 
 
 @kernel()

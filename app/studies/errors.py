@@ -60,7 +60,7 @@ def cross_validate(model: Model, examples: Examples, run: Run) -> Score:
     for held in fold == np.arange(folds)[:, None]:
         rest = examples.where(~held)
         # Part-way through training, each fold gets the same number of epochs as the whole.
-        step = None if run.step is None else round(run.step * len(rest) / len(examples))
+        step = None if run.step is None else model.steps_for(run.step, len(examples), len(rest))
         classifier = Classifier(model, rest, replace(run, step=step))
         probabilities[:, held] = classifier.probabilities(examples.x[held], examples.y[held])
     return replace(score("folds", probabilities, examples), folds=folds)
@@ -84,3 +84,9 @@ def errors_cost(scene: Scene) -> float:
     model, training = scene.model, scene.training
     places = len(training) + len(scene.points)
     return (1 + FOLDS) * model.fit_cost(training) + model.predict_cost(training, places)
+
+
+def errors_with(scene: Scene, model: Model) -> Errors:
+    """The errors of another model on the same points."""
+    other = scene.model_copy(update={"model": model})
+    return measure(other, other.fit())

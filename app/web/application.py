@@ -1,5 +1,9 @@
 """The FastAPI application."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import anyio
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
@@ -12,6 +16,15 @@ from .lanes import RETRY_SECONDS, Busy, Lanes
 from .problems import TOO_LARGE, explain
 
 
+@asynccontextmanager
+async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+    app.state.lanes = Lanes()
+    async with anyio.create_task_group() as tasks:
+        tasks.start_soon(app.state.lanes.retire_idle_worker)
+        yield
+        tasks.cancel_scope.cancel()
+
+
 def create_app() -> ASGIApp:
     app = FastAPI(
         title="Boundary Lab",
@@ -20,8 +33,8 @@ def create_app() -> ASGIApp:
         redoc_url=None,
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
         max_body_size=limits.MESSAGE_BYTES,
+        lifespan=lifespan,
     )
-    app.state.lanes = Lanes()
     for module in (pages, assets, api, live):
         app.include_router(module.router)
 

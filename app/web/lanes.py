@@ -1,9 +1,12 @@
 """Where computation runs, so that it never blocks the event loop or other people's frames.
 
 Cheap work goes to a few threads, whose kernels release the GIL. Costly work goes to one worker
-process, which starts when it is first needed. Cancelling a costly job ends that process.
+process, which starts when it is first needed. Cancelling a costly job ends that process, and
+so does a spell with no work.
 """
 
+import contextlib
+import os
 from collections.abc import Callable
 from typing import TypeVar, TypeVarTuple
 
@@ -19,6 +22,7 @@ Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
 
 RETRY_SECONDS = 2
+IDLE_SECONDS = 60.0
 
 
 class Busy(Exception):
@@ -31,6 +35,7 @@ class Lanes:
         self._worker = anyio.Lock()
         self._queued = 0
         self._running = False
+        self._jobs = 0
 
     async def run(
         self, cost: float, work: Callable[[*Arguments], Result], *arguments: *Arguments
@@ -40,10 +45,11 @@ class Lanes:
         if self._queued >= limits.WORKER_QUEUE:
             raise Busy("The server is busy with other costly scenes. Try again in a moment.")
         self._queued += 1
+        self._jobs += 1
         try:
             async with self._worker:
                 return await self._in_worker(work, *arguments)
-        except anyio.BrokenWorkerProcess as error:
+        except (anyio.BrokenWorkerProcess, KeyboardInterrupt) as error:  # Ctrl+C reaches it too.
             raise Busy("The server's worker process was stopped. Try again.") from error
         finally:
             self._queued -= 1
@@ -61,3 +67,13 @@ class Lanes:
         result = await anyio.to_process.run_sync(work, *arguments, cancellable=True)
         self._running = True
         return result
+
+    async def retire_idle_worker(self) -> None:
+        """Runs for the server's life. The worker holds about as much memory as the server does."""
+        while True:
+            jobs = self._jobs
+            await anyio.sleep(IDLE_SECONDS)
+            async with self._worker:
+                if self._running and jobs == self._jobs:
+                    with contextlib.suppress(anyio.BrokenWorkerProcess):
+                        await self._in_worker(os._exit, 0)

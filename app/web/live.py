@@ -15,8 +15,8 @@ from pydantic import ValidationError
 
 from .. import limits
 from ..picture.frame import picture_cost, render
+from ..picture.report import report, report_cost
 from ..scene import Document, Scene
-from ..studies.report import report, report_cost
 from .lanes import RETRY_SECONDS, Busy, Lanes
 from .newest import GRACE_SECONDS, Newest
 from .problems import explain
@@ -24,15 +24,13 @@ from .problems import explain
 router = APIRouter()
 log = logging.getLogger(__name__)
 
+REPORT_GAP_SECONDS = 0.06  # In a drag. Nobody reads figures that change faster.
+
 
 class Message(Document):
     scene: Scene
     moving: bool = False
     """The scene is in the middle of a drag, so a quick picture is better than a fine one."""
-
-
-def report_text(scene: Scene, number: int) -> str:
-    return orjson.dumps(report(scene, number), option=orjson.OPT_SERIALIZE_NUMPY).decode()
 
 
 def read(raw: str | bytes) -> Message:
@@ -46,7 +44,7 @@ class Connection:
         self.socket, self.lanes = socket, lanes
         self.pictures: Newest[str | bytes] = Newest(self.quick_picture)
         self.fine_pictures: Newest[Scene | None] = Newest(self.fine_picture)
-        self.reports: Newest[Message] = Newest(self.report)
+        self.reports: Newest[Message] = Newest(self.follow)
         self.latest = 0
 
     async def serve(self) -> None:
@@ -115,12 +113,13 @@ class Connection:
                 self.fine_pictures, number, cost, render, scene, budget, number, False
             )
 
-    async def report(self, number: int, message: Message) -> None:
+    async def follow(self, number: int, message: Message) -> None:
         started = anyio.current_time()
         scene = message.scene
-        await self.compute(self.reports, number, report_cost(scene), report_text, scene, number)
+        await self.compute(self.reports, number, report_cost(scene), report, scene, number)
         if message.moving:  # Leave most of the processor to the pictures.
-            await anyio.sleep(min(GRACE_SECONDS, 3 * (anyio.current_time() - started)))
+            rest = max(REPORT_GAP_SECONDS, 3 * (anyio.current_time() - started))
+            await anyio.sleep(min(GRACE_SECONDS, rest))
 
 
 @router.websocket("/ws")

@@ -1,6 +1,8 @@
 /** Edits: each takes a scene and returns a new one. */
 
-/** @import { Point, Scene } from "./types.js" */
+import { setup } from "./setup.js";
+
+/** @import { Change, Model, Point, Scene } from "./types.js" */
 
 /** @param {Point} point */
 export const isTraining = (point) => (point.role ?? "train") === "train";
@@ -58,6 +60,7 @@ export function addClass(scene) {
 export const renameClass = (scene, from, to) => ({
   ...scene,
   classes: scene.classes.map((item) => (item.name === from ? { ...item, name: to } : item)),
+  model: followClasses(scene.model, (name) => (name === from ? to : name)),
   points: scene.points.map((point) => (point.label === from ? { ...point, label: to } : point)),
 });
 
@@ -69,15 +72,57 @@ export const renameClass = (scene, from, to) => ({
 export const removeClass = (scene, name) => ({
   ...scene,
   classes: scene.classes.filter((item) => item.name !== name),
+  model: followClasses(scene.model, (other) => (other === name ? null : other)),
   points: scene.points.filter((point) => point.label !== name),
 });
 
 /**
+ * The change's fields replace the scene's, and those under `model` replace the model's.
  * @param {Scene} scene
- * @param {Record<string, unknown>} change
+ * @param {Change} change
  * @returns {Scene}
  */
-export const setParameters = (scene, change) => ({
-  ...scene,
-  model: { ...scene.model, ...change },
+export function changed(scene, change) {
+  const model = change.model ? { ...scene.model, ...change.model } : scene.model;
+  // A probe that has just been placed shows its working.
+  const opens = change.probe && !scene.probe && !scene.topics.includes("probe");
+  return { ...scene, topics: opens ? [...scene.topics, "probe"] : scene.topics, ...change, model };
+}
+
+/**
+ * @param {Change} change
+ * @param {string[]} path
+ * @param {unknown} value
+ * @returns {Change} A copy, with the value at the end of the path.
+ */
+export const filledIn = (change, [key, ...rest], value) => ({
+  ...change,
+  [key]: rest.length ? filledIn(change[key] ?? {}, rest, value) : value,
 });
+
+/**
+ * Some parameters, such as priors, hold a number for each class by its name.
+ * @param {Model} model
+ * @param {(name: string) => string | null} renamed Null for a class that has gone.
+ * @returns {Model}
+ */
+function followClasses(model, renamed) {
+  const parameters = setup.models.find(({ kind }) => kind === model.kind)?.parameters ?? [];
+  const followed = { ...model };
+  for (const { name } of parameters.filter((parameter) => parameter.per_class)) {
+    const entries = Object.entries(model[name]).map(([key, value]) => [renamed(key), value]);
+    followed[name] = Object.fromEntries(entries.filter(([key]) => key !== null));
+  }
+  return followed;
+}
+
+/**
+ * The model without the settings that were for particular classes or points.
+ * @param {Model} model
+ * @returns {Model}
+ */
+export function forOtherData(model) {
+  const parameters = setup.models.find(({ kind }) => kind === model.kind)?.parameters ?? [];
+  const bound = parameters.filter(({ control, per_class }) => per_class || !control);
+  return { ...model, ...Object.fromEntries(bound.map((p) => [p.name, p.default])) };
+}

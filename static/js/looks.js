@@ -1,5 +1,7 @@
 /** A class's look: a colour and a marker shape. No two of the 24 share a colour. */
 
+/** @import { Scene } from "./types.js" */
+
 // The first eight follow Okabe and Ito's palette for colour-blind readers.
 const COLOURS = `#0072b2 #e07b00 #009e73 #c4609a #6f4fb8 #c8391d #3aa5dc #8f8400
   #52606d #8a4b22 #0b6e6e #e0557a #2b3f8f #5d9b1f #a02f8f #c9a100
@@ -42,12 +44,14 @@ export function markerIcon(look) {
   return svg;
 }
 
-/**
- * @param {import("./types.js").Scene} scene
- * @param {string} name
- */
-export const classColour = (scene, name) =>
-  colour(scene.classes.find((item) => item.name === name)?.look ?? 8);
+/** @type {(scene: Scene, name: string) => number} */
+export const lookOf = (scene, name) => scene.classes.find((item) => item.name === name)?.look ?? 8;
+
+/** @type {(scene: Scene, name: string) => string} */
+export const classColour = (scene, name) => colour(lookOf(scene, name));
+
+/** @type {(scene: Scene, name: string) => string} */
+export const symbolOf = (scene, name) => symbol(lookOf(scene, name));
 
 /**
  * The markers' size in pixels: smaller as the plot fills up.

@@ -5,13 +5,15 @@ import { byId } from "./dom.js";
 import { addClass } from "./edits.js";
 import { classesPanel } from "./panels/classes.js";
 import { dataPanel } from "./panels/data.js";
-import { lossChart } from "./panels/loss.js";
 import { modelPanel } from "./panels/model.js";
 import { player } from "./panels/player.js";
 import { pointEditor } from "./panels/point-editor.js";
+import { pointsTable } from "./panels/points-table.js";
 import { resultsPanel } from "./panels/results.js";
 import { Lateness, showConnection, toast } from "./panels/status.js";
+import { tabs } from "./panels/tabs.js";
 import { toolbar } from "./panels/toolbar.js";
+import { workingPanel } from "./panels/working.js";
 import { Plot } from "./plot/plot.js";
 import { listenToPointer } from "./plot/pointer.js";
 import { viewAround } from "./plot/viewport.js";
@@ -34,8 +36,10 @@ dataPanel(store);
 modelPanel(store);
 const results = resultsPanel(plot);
 const showProgress = player(store);
-const loss = lossChart(store);
-const late = { picture: new Lateness(byId("stage")), report: new Lateness(byId("errors")) };
+tabs(store);
+pointsTable(plot, label);
+const showWorking = workingPanel(plot);
+const late = { picture: new Lateness(byId("stage")), report: new Lateness(byId("results")) };
 
 let accepted = store.scene;
 const connection = new Connection({
@@ -43,7 +47,6 @@ const connection = new Connection({
     accepted = picture.scene;
     late.picture.answered(picture.scene === store.scene);
     showProgress(picture.progress);
-    loss.showProgress(picture.progress);
     results.showPicture(picture);
     plot.showPicture(picture);
   },
@@ -51,7 +54,7 @@ const connection = new Connection({
     late.report.answered(report.scene === store.scene);
     plot.showReport(report);
     results.showReport(report);
-    loss.showReport(report);
+    showWorking(report.working);
     const detail = { current: report.scene === store.scene };
     document.dispatchEvent(new CustomEvent("report-shown", { detail }));
   },

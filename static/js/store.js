@@ -90,6 +90,7 @@ export class Store {
     to.push(this.scene);
     // The view stays where the user put it, unless the data is another set altogether.
     const sameData = JSON.stringify(scene.source) === JSON.stringify(this.scene.source);
-    this.show(sameData && this.scene.view.x ? { ...scene, view: this.scene.view } : scene);
+    const { view, tab, topics } = this.scene;
+    this.show({ ...scene, tab, topics, view: sameData ? view : scene.view });
   }
 }

@@ -19,11 +19,32 @@
  * @property {number} seed
  * @property {number | null} step
  * @property {Source | null} source
+ * @property {{x: number, y: number} | null} probe
+ * @property {string} tab
+ * @property {string[]} topics
  *
- * @typedef {{kind: "arrow", at: Pair, direction: Pair, length: number, text: string, label: string}} Arrow
- * @typedef {{kind: "spotlight", row: number}} Spotlight
- * @typedef {Arrow | Spotlight} Mark
- * @typedef {{step: number, steps: number, steps_per_epoch: number}} Progress
+ * @typedef {Record<string, any>} Change Part of a scene.
+ *
+ * @typedef {{kind: "arrow", at: Pair, direction: Pair, label: string | null, on_line: boolean}} Arrow
+ * @typedef {Arrow
+ *   | {kind: "right-angle", at: Pair, direction: Pair}
+ *   | {kind: "slider", axis: "x" | "y", value: number}
+ *   | {kind: "spotlight", rows: number[]}
+ *   | {kind: "faded", rows: number[]}
+ *   | {kind: "outline", points: Pair[], style: string, label: string | null}
+ *   | {kind: "segments", ends: number[][], style: string, label: string | null}
+ *   | {kind: "rectangles", ends: number[][], style: string}
+ *   | {kind: "caption", start: Pair, end: Pair, text: string, away_from: Pair}
+ *   | {kind: "dot", at: Pair, text: string}} Mark
+ *
+ * @typedef {object} Progress
+ * @property {number} step
+ * @property {number} steps
+ * @property {number | null} steps_per_epoch
+ * @property {string} title
+ * @property {string} detail
+ * @property {string | null} overruled_by
+ *
  * @typedef {{sizes: Uint32Array, vertices: Uint16Array}} Lines
  *
  * @typedef {object} Picture
@@ -55,7 +76,24 @@
  * @property {Scene} scene The scene that it answers.
  * @property {number} number
  * @property {{training: Score | null, unseen: Score | null}} errors
- * @property {{name: string, steps: number[], loss: number[]} | null} loss
+ * @property {string} verdict
+ * @property {Section[]} working
+ * @property {Mark[]} marks
+ *
+ * @typedef {[string, ...any[]]} MathNode
+ * @typedef {{text: string, change: Change, pressed: boolean | null, help: string}} Button
+ * @typedef {{cells: (string | Button)[], label: string | null, point: number | null, tone: string}} Row
+ * @typedef {{kind: "boxes", boxes: {title: string, value: number, path: string[]}[], change: Change}} Boxes
+ * @typedef {{x: number[], y: number[], style: string, label: string | null, name: string}} Series
+ * @typedef {{title: string, span: Pair, ticks: [number, string][], path: string[] | null}} Axis
+ * @typedef {{kind: "chart", x: Axis, y: Axis, series: Series[], surface: number[][] | null,
+ *   change: Change, veiled: boolean}} Chart
+ * @typedef {Boxes | Chart
+ *   | {kind: "text", text: string, tone: string}
+ *   | {kind: "formula", pieces: MathNode[]}
+ *   | {kind: "buttons", buttons: Button[]}
+ *   | {kind: "table", head: string[], rows: Row[]}} Block
+ * @typedef {{name: string, title: string, blocks: Block[] | null}} Section
  *
  * @typedef {object} Parameter
  * @property {string} name
@@ -65,6 +103,9 @@
  * @property {string} type
  * @property {number} min
  * @property {number} max
+ * @property {boolean} control
+ * @property {boolean} per_class
+ * @property {string | null} resets
  * @property {boolean} main
  * @property {[number, number | "n" | "span"] | null} slider
  * @property {boolean} log

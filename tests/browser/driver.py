@@ -139,3 +139,9 @@ class Playground:
             self.pixel(x, y),
         )
         return "blue" if blue > red + 20 else "orange" if red > blue + 20 else "neutral"
+
+    def fold(self, title):
+        """Opens or closes a topic, and returns it."""
+        self.page.locator(".topic summary", has_text=title).click()
+        self.settle()
+        return self.page.locator(".topic", has=self.page.locator("summary", has_text=title))

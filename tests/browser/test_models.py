@@ -87,7 +87,7 @@ def test_training_steps_by_example_and_by_epoch(visit):
 
 def test_play_runs_from_the_random_start_and_can_be_paused(visit):
     app = visit(document(LECTURE, "logistic", epochs=2))
-    curve = app.page.evaluate("document.getElementById('loss-chart').data[0].y")
+    curve = app.page.evaluate("document.querySelector('#topic-loss .chart-figure').data[0].y")
     assert curve[-1] < curve[0] / 2
     app.page.get_by_role("button", name="Play", exact=True).click()
     app.page.get_by_text("step 2", exact=True).wait_for()
@@ -120,3 +120,29 @@ def test_nothing_overflows_and_the_plot_holds_still_between_models(visit, device
         assert device is PHONE or height == device["viewport"]["height"]
         sizes.add(app.page.locator("#plot").bounding_box()["height"])
     assert len(sizes) == 1
+
+
+def test_a_comma_is_a_decimal_mark_unless_it_could_group_thousands(visit):
+    app = visit(document(LECTURE, "linear"))
+    app.type("Learning rate", "0,01")
+    app.type("Epochs", "1,200")
+    app.type("Learning rate", "1,000")
+    assert app.page.get_by_text("Type 1000 or 1.000").is_visible()
+    assert (app.scene["model"]["rate"], app.scene["model"]["epochs"]) == (0.01, 1200)
+
+
+@pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desktop", "phone"])
+def test_all_24_classes_are_in_sight(visit, device):
+    app = visit(document([(i, i % 5, f"c{i}") for i in range(24)]), device)
+    plot = app.page.locator("#plot").bounding_box()
+    for chip in app.page.locator(".chip").all():
+        box = chip.bounding_box()
+        assert 0 <= box["x"] < box["x"] + box["width"] <= device["viewport"]["width"]
+        assert box["y"] + box["height"] <= plot["y"]
+
+
+def test_on_a_phone_the_plot_stays_in_sight_while_the_panels_scroll(visit):
+    app = visit(device=PHONE)
+    app.load_set("Spirals")
+    assert app.page.evaluate("scrollY") > 500
+    assert app.page.locator("#plot").bounding_box()["y"] == 0

@@ -1,9 +1,11 @@
 """The parameters of the linear family, and how they become a run of SGD."""
 
+import math
 from abc import abstractmethod
-from typing import ClassVar, Literal
+from typing import Annotated, ClassVar, Literal
 
 import numpy as np
+from pydantic import BaseModel, Field
 
 from ... import limits
 from ...arrays import Floats
@@ -11,8 +13,29 @@ from .. import scaling
 from ..base import Examples, Model, Run, parameter
 from ..decision import one_hot
 from .line import Line
-from .sgd import SETTLED, Activation
+from .sgd import RUNAWAY, SETTLED, Activation
 from .training import Inputs, Training
+
+Number = Annotated[float, Field(ge=-limits.COORDINATE, le=limits.COORDINATE)]
+
+
+class Start(BaseModel):
+    """A line to start from: w1 x + w2 y = t."""
+
+    model_config = Model.model_config
+
+    w1: Number
+    w2: Number
+    t: Number
+    scaled: bool = False
+    """Whether x and y are the scaled features, not the user's own."""
+    at: Annotated[list[Number], Field(min_length=2, max_length=2)] | None = None
+    """Where to draw the weight vector from."""
+
+    def weights(self, inputs: Inputs) -> Floats:
+        weights = np.array([[self.w1, self.w2, self.t]])
+        weights = weights if self.scaled else inputs.from_units(weights)
+        return np.asarray(weights / max(1, np.abs(weights).max() / RUNAWAY))  # The same line.
 
 
 class Descent(Model):
@@ -59,6 +82,21 @@ class Descent(Model):
         "A fresh shuffle in each epoch, or always the order in which the points were added.",
         choices={"shuffled": "Shuffled", "rows": "As added"},
     )
+    batch: int = parameter(
+        1,
+        "Batch size",
+        "How many examples each update averages over, from one to all.",
+        slider=(1, "n"),
+        log=True,
+        ge=1,
+        le=limits.POINTS,
+    )
+    start: Start | None = parameter(
+        None,
+        "Start",
+        "For two classes, a first line `{w1, w2, t}` in the user's units, instead of a random one.",
+        control=False,
+    )
 
     @abstractmethod
     def error(self, sums: Floats, targets: Floats) -> Floats:
@@ -81,8 +119,10 @@ class Descent(Model):
         It holds while the weights travel, falls to where a whole epoch covers half of the way that
         is left, and from there falls slowly, which averages the jitter out.
         """
-        whole_way = 1 / (self.curvature * len(inputs))
-        rates = np.minimum(self.first_rate, [np.inf, 0.5 * whole_way, 0.01 * whole_way])
+        batch = min(self.batch, len(inputs))
+        whole_way = batch / (self.curvature * len(inputs))
+        first = min(self.first_rate * batch, 0.5 / self.curvature)  # A mean has less noise.
+        rates = np.minimum(first, [np.inf, 0.5 * whole_way, 0.01 * whole_way])
         return np.exp(np.interp(np.linspace(0, 1, epochs), [0.2, 0.45, 1], np.log(rates)))
 
     def fit(self, examples: Examples, run: Run) -> Line:
@@ -97,6 +137,7 @@ class Descent(Model):
         epochs = min(wanted, max(1, int(limits.TRAINING_BUDGET / epoch_cost(n, classes))))
         rates = np.full(epochs, self.rate) if self.rate else self.automatic_rates(matrix, epochs)
         activate: Activation = self.activate
+        start = self.start.weights(inputs) if self.start and classes == 2 else None
         training = Training(
             activate,
             matrix,
@@ -105,6 +146,8 @@ class Descent(Model):
             rates,
             self.order == "shuffled",
             run.seed,
+            min(self.batch, n),
+            start,
         )
         line = Line(self, examples, inputs, training, run.step)
         notes = line.trouble() or self.explain(examples, line.end.outcome == SETTLED)
@@ -113,8 +156,13 @@ class Descent(Model):
                 f"Training stopped after {epochs:,} of {wanted:,} epochs, to stay within the "
                 "budget of work."
             )
+        if self.start and classes > 2:
+            notes.append("A line set by hand applies to two classes only, so this start is random.")
         line.notes = notes
         return line
+
+    def steps_for(self, step: int, whole: int, part: int) -> int:
+        return round(step * math.ceil(part / self.batch) / math.ceil(whole / self.batch))
 
     def fit_cost(self, examples: Examples) -> float:
         n, classes = len(examples), len(examples.classes)

@@ -4,18 +4,19 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, Ints
 from ...wording import count, number
 from .. import scaling
-from ..base import Examples, Fitted, LossCurve, Progress
+from ..base import BAND, Examples, Fitted, Progress
 from ..shapes import Arrow, Mark, Planes, Spotlight, Window
-from .sgd import DIVERGED
+from .sgd import DIVERGED, FINISHED
 from .training import Inputs, Training
 
 if TYPE_CHECKING:
     from .family import Descent
 
 CURVE_POINTS = 90
+MOST_ARROWS = 6  # More are a tangle.
 
 
 class Line(Fitted):
@@ -38,25 +39,50 @@ class Line(Fitted):
     def probabilities(self, x: Floats, y: Floats) -> Floats:
         return self.model.probabilities(self.inputs.sums(self.weights, x, y))
 
-    def loss(self, weights: Floats) -> float:
-        """The mean error over the training points."""
-        errors = self.model.error(self.training.inputs @ weights.T, self.training.targets)
-        return float(errors.mean())
+    def losses(self, many: Floats) -> Floats:
+        """The mean error over the training points, for each of a stack of weights."""
+        inputs, targets = self.training.inputs, self.training.targets
+        parts = np.array_split(many, 1 + many[..., 0].size * len(inputs) // BAND)
+        errors = (self.model.error(inputs @ part.transpose(0, 2, 1), targets) for part in parts)
+        return np.concatenate([error.mean(axis=1) for error in errors])
 
-    def loss_curve(self) -> LossCurve:
-        # Most of the learning happens early, so the steps are spaced by ratio.
-        steps = np.unique(np.geomspace(1, self.end.steps + 1, CURVE_POINTS).round()).astype(int) - 1
-        losses = [self.loss(weights) for weights in self.training.replay(steps).path]
-        return LossCurve(self.model.error_name, steps, np.array(losses))
+    def loss(self, weights: Floats) -> float:
+        return float(self.losses(weights[None])[0])
+
+    def history(self, until: int) -> tuple[Ints, Floats]:
+        """Some steps up to this one, and their weights. Learning slows, so they are spaced by ratio."""
+        steps = np.geomspace(1, self.end.steps + 1, CURVE_POINTS).round().astype(np.int64) - 1
+        steps = np.unique(np.minimum(steps, until))
+        return steps, self.training.replay(steps).path
+
+    def rate(self) -> float:
+        """Of the latest update, or else the first."""
+        return float(self.training.rates[max(0, self.step - 1) // self.training.steps_per_epoch])
+
+    def batch(self) -> Ints:
+        """The examples of the latest update."""
+        size = self.training.batch
+        first = (self.step - 1) % self.training.steps_per_epoch * size
+        # After divergence, the whole run's order may be that of an epoch which made no update.
+        now = self.now if self.stepping else self.training.replay([self.step])
+        return now.order[first : first + size]
 
     def progress(self) -> Progress:
-        return Progress(self.step, self.end.steps, len(self.examples))
+        per_epoch = self.training.steps_per_epoch
+        epoch, epochs = (-(-step // per_epoch) for step in (self.step, self.end.steps))
+        start = "random start" if self.training.start is None else "your line"
+        title = f"step {self.step:,}" if self.step else start
+        detail = f"epoch {epoch:,} of {epochs:,}"
+        if self.step == self.end.steps and self.end.outcome != FINISHED:
+            detail = f"epoch {epoch:,}: {'diverged' if self.end.outcome == DIVERGED else 'settled'}"
+        return Progress(self.step, self.end.steps, per_epoch, title, detail)
 
     def trouble(self) -> list[str]:
         """Says so if training has diverged."""
         first, last = (self.loss(weights) for weights in self.end.path)
         if self.end.outcome != DIVERGED and last <= 100 * max(first, 1):
             return []
+        self.failed = True
         remedy = "Lower the learning rate"
         if self.model.scale == "none":
             remedy += ", or turn scaling on: large inputs make large steps"
@@ -65,51 +91,59 @@ class Line(Fitted):
             f"overshot by more than the one before. {remedy}."
         ]
 
-    def slopes(self) -> Floats:
-        """The weights on the features in the user's own units."""
-        return np.asarray(self.weights[:, :2] / self.inputs.spread)
+    def in_units(self) -> Floats:
+        """Rows of (w1, w2, t) in the user's own units."""
+        return self.inputs.to_units(self.weights)
+
+    def written_weights(self) -> list[float]:
+        """Of the one line, with as few figures as leave it where it is among the points."""
+        exact = self.in_units()
+        for figures in range(4, 18):
+            rounded = np.array([[float(f"{value:.{figures}g}") for value in exact[0]]])
+            moved = np.abs(self.inputs.from_units(rounded) - self.weights).max()
+            if moved <= 2e-3 * np.abs(self.weights).max():
+                break
+        return [float(value) for value in rounded[0]]
 
     def exact_boundary(self) -> Planes:
-        slopes, heights = self.slopes(), -self.weights[:, 2]
+        slopes, heights = self.in_units()[:, :2], -self.weights[:, 2]
         if self.classes == 2:
             slopes, heights = np.concatenate([-slopes, slopes]), np.concatenate([-heights, heights])
         return Planes(self.inputs.centre, slopes, heights)
 
-    def anchor(self, window: Window) -> tuple[float, float]:
-        """Where weight vectors start: on the line near the middle of the view, if there is one."""
-        x, y = window.centre
+    def anchor(self, window: Window) -> tuple[float, float] | None:
+        """The place on the one line that is nearest the middle of the view, if it is in view."""
+        pinned = self.model.start and self.model.start.at
+        x, y = pinned if pinned and window.holds(*pinned) else window.centre
         size = np.array([window.width, window.height])
-        normal = self.slopes()[0] * size
-        if self.classes > 2 or (steepness := np.hypot(*normal)) == 0:
-            return x, y
-        away = self.inputs.sums(self.weights, np.array([x]), np.array([y])).item()
-        if abs(away) > steepness:
-            return x, y
+        normal = self.in_units()[0, :2] * size
+        away = self.inputs.sums(self.weights, np.array([x]), np.array([y]))[0].item()
+        if self.classes > 2 or not abs(away) < (steepness := np.hypot(*normal)):
+            return None
         dx, dy = (-away / steepness * (normal / steepness) * size).tolist()
-        return (x + dx, y + dy) if window.holds(x + dx, y + dy) else (x, y)
+        return (x + dx, y + dy) if window.holds(x + dx, y + dy) else None
 
     def marks(self, window: Window) -> list[Mark]:
-        names = self.examples.classes[-len(self.weights) :]
-        sizes = np.hypot(*self.weights[:, :2].T).tolist()
+        names = self.examples.classes if self.classes > 2 else [None]
         at = self.anchor(window)
         marks: list[Mark] = [
-            Arrow(at, tuple(slope), size / (1 + size), "w", name)
-            for slope, size, name in zip(self.slopes().tolist(), sizes, names, strict=True)
-            if size > 0
+            Arrow(at or window.centre, (w1, w2), name, at is not None)
+            for (w1, w2, _), name in zip(self.in_units().tolist(), names, strict=True)
+            if (w1 or w2) and self.classes <= MOST_ARROWS
         ]
         if self.stepping and self.step > 0:
-            current = self.now.order[(self.step - 1) % len(self.examples)]
-            marks.append(Spotlight(int(self.examples.rows[current])))
+            marks.append(Spotlight(self.examples.rows[self.batch()]))
         return marks
 
     def summary(self) -> list[str]:
+        if self.failed and self.step == self.end.steps:
+            return ["The weights have run away. Step through the first updates to see it happen."]
         if self.classes > 2:
             lines = ["Each class has its own weights. The largest w·x − t wins."]
         else:
             first, second = self.examples.classes
-            slopes = self.slopes()[0]
-            threshold = self.weights[0, 2] + slopes @ self.inputs.centre
-            rule = inequality(slopes, threshold, self.examples.axes)
+            w1, w2, t = self.in_units()[0]
+            rule = inequality(w1, w2, t, self.examples.axes)
             lines = [f"If {rule} then {second}, else {first}."]
         if self.model.scale != "none":
             lines.append(scaling.MEANING[self.model.scale])
@@ -119,9 +153,6 @@ class Line(Fitted):
         return lines
 
 
-def inequality(slopes: Floats, threshold: float, names: tuple[str, str]) -> str:
-    sign = "−" if slopes[1] < 0 else "+"
-    return (
-        f"{number(slopes[0])} × {names[0]} {sign} {number(abs(slopes[1]))} × {names[1]}"
-        f" > {number(threshold)}"
-    )
+def inequality(w1: float, w2: float, t: float, names: tuple[str, str]) -> str:
+    sign = "−" if w2 < 0 else "+"
+    return f"{number(w1)} × {names[0]} {sign} {number(abs(w2))} × {names[1]} > {number(t)}"

@@ -3,7 +3,7 @@
     for each example (x, y):   w <- w - rate (f - y) x,   where f = activate(w . x)
 
 The threshold t is the last weight, on a constant input of -1. The three models differ only in
-`activate` and in what y is.
+`activate` and in what y is. With a batch of several examples, (f - y) x is their mean.
 """
 
 from collections.abc import Callable
@@ -42,6 +42,7 @@ def shuffle(order: Ints, random: np.random.Generator) -> None:
         types.float64[:, ::1],
         types.float64[:, ::1],
         types.float64[::1],
+        types.int64,
         types.int64[::1],
         types.boolean,
         numba.typeof(np.random.default_rng()),
@@ -55,6 +56,7 @@ def descend(
     targets: Floats,
     start: Floats,
     rates: Floats,
+    batch: int,
     order: Ints,
     shuffled: bool,
     random: np.random.Generator,
@@ -68,17 +70,17 @@ def descend(
     """
     weights = start.copy()
     outputs, features = weights.shape
-    f = np.empty((outputs, 1))
+    f, gradient = np.empty((outputs, 1)), np.zeros((outputs, features))
     step, stop, outcome = 0, 0, FINISHED
     for rate in rates:
         if step == stops[-1] or outcome != FINISHED:
             break
         if shuffled:
             shuffle(order, random)
-        moved = False
-        for i in order:
+        flawless = True
+        for first in range(0, len(order), batch):
             if step == stops[-1]:
-                moved = True
+                flawless = False
                 break
             while stops[stop] == step:
                 for c in range(outputs):
@@ -86,28 +88,38 @@ def descend(
                         path[stop, c, j] = weights[c, j]
                 stop += 1
 
-            for c in range(outputs):
-                total = 0.0
-                for j in range(features):
-                    total += weights[c, j] * inputs[i, j]
-                f[c, 0] = total
-            activate(f)
+            last = min(first + batch, len(order))
+            wrong = False
+            for place in range(first, last):
+                i = order[place]
+                for c in range(outputs):
+                    total = 0.0
+                    for j in range(features):
+                        total += weights[c, j] * inputs[i, j]
+                    f[c, 0] = total
+                activate(f)
+                for c in range(outputs):
+                    error = f[c, 0] - targets[i, c]
+                    if error != 0:
+                        wrong = True
+                        for j in range(features):
+                            gradient[c, j] += error * inputs[i, j]
 
-            largest = 0.0
-            for c in range(outputs):
-                f[c, 0] = rate * (f[c, 0] - targets[i, c])
-                for j in range(features):
-                    largest = max(largest, abs(f[c, 0] * inputs[i, j]))
-            if largest > RUNAWAY:
-                outcome = DIVERGED
-                break
-            if largest > 0:
-                moved = True
+            if wrong:
+                flawless = False
+                pace, largest = rate / (last - first), 0.0
                 for c in range(outputs):
                     for j in range(features):
-                        weights[c, j] -= f[c, 0] * inputs[i, j]
+                        largest = max(largest, abs(gradient[c, j]))
+                if not pace * largest <= RUNAWAY:
+                    outcome = DIVERGED
+                    break
+                for c in range(outputs):
+                    for j in range(features):
+                        weights[c, j] -= pace * gradient[c, j]
+                        gradient[c, j] = 0.0
             step += 1
-        if outcome == FINISHED and not moved:
+        if flawless:
             outcome = SETTLED
 
     for later in range(stop, len(stops)):

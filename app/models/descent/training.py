@@ -28,6 +28,15 @@ class Inputs:
         columns = self.scalings[0](x), self.scalings[1](y), np.full(len(x), -1.0)
         return np.where(self.varies, np.stack(columns, axis=1), 0.0)
 
+    def to_units(self, weights: Floats) -> Floats:
+        """Rows of (w1, w2, t) on the scaled features, as the same lines in the user's units."""
+        slopes = weights[:, :2] / self.spread
+        return np.column_stack([slopes, weights[:, 2] + slopes @ self.centre])
+
+    def from_units(self, weights: Floats) -> Floats:
+        slopes = weights[:, :2]
+        return np.column_stack([slopes * self.spread, weights[:, 2] - slopes @ self.centre])
+
     def sums(self, weights: Floats, x: Floats, y: Floats) -> Floats:
         """w . x - t for each row of weights, over the places that x and y broadcast to."""
         w1, w2, t = weights.T.reshape(3, -1, *[1] * x.ndim)
@@ -53,14 +62,22 @@ class Training:
     """One for each epoch."""
     shuffled: bool
     seed: int
+    batch: int
+    start: Floats | None
+    """The first weights, unless they are random."""
+
+    @property
+    def steps_per_epoch(self) -> int:
+        return -(-len(self.inputs) // self.batch)
 
     @property
     def steps(self) -> int:
-        return len(self.rates) * len(self.inputs)
+        return len(self.rates) * self.steps_per_epoch
 
     def replay(self, stops: Ints | list[int]) -> Replay:
         random = np.random.default_rng([self.seed, STREAM])
-        start = random.uniform(-1, 1, (self.targets.shape[1], len(self.varies))) * self.varies
+        start = random.uniform(-1, 1, (self.targets.shape[1], len(self.varies)))
+        start = (start if self.start is None else self.start) * self.varies
         order = np.arange(len(self.inputs))
         path = np.empty((len(stops), *start.shape))
         steps, outcome = descend(
@@ -69,6 +86,7 @@ class Training:
             self.targets,
             start,
             self.rates,
+            self.batch,
             order,
             self.shuffled,
             random,

@@ -4,7 +4,7 @@ import { byId, changeDetector, inputById, make, setText, showAt } from "../dom.j
 import { addClass, removeClass, renameClass } from "../edits.js";
 import { markerIcon } from "../looks.js";
 import { limits } from "../setup.js";
-import { markFault } from "./controls.js";
+import { markFault } from "./typing.js";
 
 /**
  * @param {import("../store.js").Store} store
@@ -25,7 +25,7 @@ export function classesPanel(store, onChoose) {
     const chips = classes.map((item) => {
       const on = item === chosen();
       const title = on
-        ? "New points get this class. Click to rename it."
+        ? `New points are ${item.name}. Click to rename.`
         : `Add points of ${item.name}`;
       const chip = make("button", { className: "chip", title, ariaPressed: String(on) });
       chip.append(markerIcon(item.look), make("span", {}, item.name));
@@ -37,7 +37,8 @@ export function classesPanel(store, onChoose) {
     row.replaceChildren(...chips);
     const current = chips[classes.indexOf(chosen())];
     if (hadFocus) current.focus();
-    row.scrollLeft = Math.max(0, current.offsetLeft + current.offsetWidth + 40 - row.clientWidth);
+    const letters = classes.reduce((sum, { name }) => sum + name.length + 7, 0);
+    byId("toolbar").classList.toggle("crowded", letters > 34);
     inputById("add-class").disabled = classes.length >= limits.classes;
   }
 

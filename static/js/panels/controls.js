@@ -1,35 +1,10 @@
 /** Form controls. Each has an `element`, and a `show` that puts a value in it. */
 
-import { make, setText } from "../dom.js";
+import { make } from "../dom.js";
+import { markFault, takeNumbers } from "./typing.js";
 
 let nextId = 0;
 const newId = () => `control-${nextId++}`;
-
-/**
- * Marks a mistyped value where it was typed. An empty message clears the mark.
- * @param {HTMLInputElement} input
- * @param {HTMLElement} line Where the message goes.
- * @param {string} message
- */
-export function markFault(input, line, message) {
-  input.ariaInvalid = message ? "true" : null;
-  setText(line, message);
-}
-
-/**
- * @param {HTMLInputElement} input
- * @param {{min: number, max: number, whole?: boolean}} rule
- * @returns {string} What is wrong with the number in it, or "".
- */
-export function numberFault({ valueAsNumber: value }, { min, max, whole }) {
-  /** @param {number} limit */
-  const words = (limit) =>
-    Math.abs(limit) > 1e12 || Math.abs(limit) < 1e-3 ? String(limit) : limit.toLocaleString("en");
-  if (!Number.isFinite(value)) return "Type a number.";
-  if (whole && !Number.isInteger(value)) return "Type a whole number.";
-  if (value < min) return `The least is ${words(min)}.`;
-  return value > max ? `The most is ${words(max)}.` : "";
-}
 
 /**
  * @typedef {object} NumberOptions
@@ -46,7 +21,7 @@ export function numberFault({ valueAsNumber: value }, { min, max, whole }) {
 /** @param {NumberOptions} options A slider with a box for an exact value. */
 export function numberControl(options) {
   const { title, help, whole, log, automatic, change } = options;
-  const box = make("input", { id: newId(), type: "number", step: whole ? "1" : "any" });
+  const box = make("input", { id: newId() });
   const slider = make("input", { type: "range", min: "0", max: "1", step: "any" });
   const reset = make("button", { type: "button", className: "link", hidden: true }, "auto");
   const fault = make("p", { className: "fault", role: "alert" });
@@ -100,15 +75,15 @@ export function numberControl(options) {
     const now = shown ?? valueAt(slider.valueAsNumber);
     change(whole ? Math.max(low, Math.min(high, now + way)) : valueAt(part), false);
   };
-  box.onchange = () => {
-    const cleared = automatic && box.value === "" && !box.validity.badInput;
-    const message = cleared ? "" : numberFault(box, options);
-    markFault(box, fault, message);
-    if (!message) change(cleared ? null : box.valueAsNumber, false);
-  };
-  // Text that is not a number leaves an empty box empty, so no change is announced.
-  box.onblur = () => box.validity.badInput && markFault(box, fault, numberFault(box, options));
-  reset.onclick = () => change(null, false);
+  const makeAutomatic = () => change(null, false);
+  takeNumbers(
+    box,
+    fault,
+    options,
+    (value) => change(value, false),
+    automatic ? makeAutomatic : undefined,
+  );
+  reset.onclick = makeAutomatic;
 
   return {
     element,

@@ -2,6 +2,7 @@
 
 import { Refusal, request } from "../api.js";
 import { byId, changeDetector, setText } from "../dom.js";
+import { forOtherData } from "../edits.js";
 import { colour } from "../looks.js";
 import { viewAround } from "../plot/viewport.js";
 import { limits, setup } from "../setup.js";
@@ -69,6 +70,8 @@ export function dataPanel(store) {
     const { points, classes, axes, source } = anew ? fresh : withOldNames(fresh, old);
     const view = moving && !anew ? old.view : viewAround(points);
     const scene = { ...old, points, classes, axes, source, view, step: null };
+    if (classes !== old.classes)
+      Object.assign(scene, { model: forOtherData(old.model), probe: null });
     if (moving) store.preview(scene);
     else store.commit(scene);
   }

@@ -1,7 +1,7 @@
 /** The choice of model, and controls built from the parameters that each model declares. */
 
 import { byId, changeDetector, make, setText } from "../dom.js";
-import { isTraining, setParameters } from "../edits.js";
+import { changed, forOtherData, isTraining } from "../edits.js";
 import { setup } from "../setup.js";
 import { choiceControl, numberControl } from "./controls.js";
 
@@ -23,17 +23,23 @@ function sliderRange({ slider, min, max }, { points, view, model }) {
 /**
  * @param {Store} store
  * @param {Parameter} parameter
+ * @param {string | null} label The class that the control is for, if the parameter has one each.
  * @returns {{element: HTMLElement, show: (value: any, range: number[]) => void}}
  */
-function controlFor(store, parameter) {
-  const { axes } = store.scene;
+function controlFor(store, parameter, label) {
+  const { name, resets } = parameter;
+  /** @type {Record<string, any>} */
+  const names = { ...store.scene.axes, class: label };
   /** @param {string} text */
-  const named = (text) =>
-    text.replace(/\{([xy])\}/g, (_, axis) => (axis === "x" ? axes.x : axes.y));
+  const named = (text) => text.replace(/\{(x|y|class)\}/g, (_, key) => names[key]);
   /** @param {unknown} value */
   const change = (value, moving = false) => {
-    const same = value === store.scene.model[parameter.name];
-    const scene = same ? store.scene : setParameters(store.scene, { [parameter.name]: value });
+    const old = store.scene.model[name];
+    const entries = label === null ? [] : Object.entries({ ...old, [label]: value });
+    const all = label === null ? value : Object.fromEntries(entries.filter(([, v]) => v !== null));
+    const model = { [name]: all, ...(resets ? { [resets]: null } : {}) };
+    const same = JSON.stringify(all) === JSON.stringify(old);
+    const scene = same ? store.scene : changed(store.scene, { model });
     if (moving) store.preview(scene);
     else store.commit(scene);
   };
@@ -45,7 +51,11 @@ function controlFor(store, parameter) {
     return choiceControl({ ...shared, choices });
   }
   const whole = parameter.type === "integer";
-  return numberControl({ ...shared, whole, automatic: parameter.default === null });
+  return numberControl({
+    ...shared,
+    whole,
+    automatic: parameter.default === null || label !== null,
+  });
 }
 
 /** @param {Store} store */
@@ -66,22 +76,28 @@ export function modelPanel(store) {
   });
 
   const rebuild = changeDetector();
+  const newModel = changeDetector();
   const refill = changeDetector();
-  /** @type {(ReturnType<typeof controlFor> & {parameter: Parameter})[]} */
+  /** @type {(ReturnType<typeof controlFor> & {parameter: Parameter, label: string | null})[]} */
   let controls = [];
   store.subscribe(() => {
     const { scene } = store;
     const { model } = scene;
     const info = setup.models.find(({ kind }) => kind === model.kind);
     if (!info) return;
-    remembered.set(model.kind, model);
-    if (rebuild(model.kind, scene.axes.x, scene.axes.y)) {
+    if (newModel(model)) remembered.set(model.kind, forOtherData(model));
+    if (rebuild(model.kind, scene.axes.x, scene.axes.y, ...scene.classes.map(({ name }) => name))) {
       for (const radio of radios) radio.checked = radio.value === model.kind;
       setText(byId("model-help"), info.help);
-      controls = info.parameters.map((parameter) => ({
-        parameter,
-        ...controlFor(store, parameter),
-      }));
+      controls = info.parameters
+        .filter((parameter) => parameter.control)
+        .flatMap((parameter) =>
+          (parameter.per_class ? scene.classes.map(({ name }) => name) : [null]).map((label) => ({
+            parameter,
+            label,
+            ...controlFor(store, parameter, label),
+          })),
+        );
       /** @param {boolean} main */
       const elements = (main) =>
         controls.filter(({ parameter }) => parameter.main === main).map(({ element }) => element);
@@ -91,10 +107,12 @@ export function modelPanel(store) {
     }
     if (!refill(controls, model, scene.view, store.moving ? scene.points.length : scene.points))
       return;
-    for (const { parameter, element, show } of controls) {
+    for (const { parameter, label, element, show } of controls) {
       const needs = Object.entries(parameter.when ?? {});
       element.hidden = !needs.every(([name, values]) => values.includes(model[name]));
-      show(model[parameter.name], sliderRange(parameter, scene));
+      const value = model[parameter.name];
+      const own = label === null ? value : (new Map(Object.entries(value)).get(label) ?? null);
+      show(own, sliderRange(parameter, scene));
     }
   });
 }

@@ -1,6 +1,7 @@
 /** Play, pause, step and scrub through training. */
 
-import { byId, inputById, setText } from "../dom.js";
+import { byId, changeDetector, inputById, setText } from "../dom.js";
+import { changed } from "../edits.js";
 
 /** @import { Progress } from "../types.js" */
 
@@ -9,14 +10,18 @@ import { byId, inputById, setText } from "../dom.js";
 const FIRST_STEPS_PER_SECOND = 3;
 const GROWTH_PER_SECOND = 0.7;
 
-/** @param {{step: number, steps: number}} progress How far along the scrubber, from 0 to 1. */
-export const along = ({ step, steps }) => (steps ? Math.log1p(step) / Math.log1p(steps) : 1);
+const SEARCH_SECONDS = 10; // A search with no epochs goes at an even pace.
+
+/** @param {Progress} progress How a step maps to a distance along the scrubber, and back. */
+const spacing = (progress) =>
+  progress.steps_per_epoch ? [Math.log1p, Math.expm1] : [Number, Number];
 
 /** @param {import("../store.js").Store} store */
 export function player(store) {
   const scrubber = inputById("scrubber");
   /** @type {Progress | null} */
   let progress = null;
+  const differs = changeDetector();
   let animation = 0;
   let scrubbing = false;
   const current = () => Math.min(store.scene.step ?? Infinity, progress?.steps ?? 0);
@@ -27,6 +32,10 @@ export function player(store) {
    */
   function goTo(step, moving = false) {
     const ended = step >= (progress?.steps ?? 0);
+    const overruling = progress?.overruled_by;
+    if (overruling && store.scene.model[overruling] !== null) {
+      store.commit(changed(store.scene, { model: { [overruling]: null } }));
+    }
     store.show({ ...store.scene, step: ended ? null : Math.max(0, Math.floor(step)) }, moving);
   }
 
@@ -45,7 +54,10 @@ export function player(store) {
       // A null step means that something else, such as a new model, has taken over.
       if (!progress || store.scene.step === null) return setPlaying(false);
       const now = performance.now();
-      const speed = Math.max(FIRST_STEPS_PER_SECOND, GROWTH_PER_SECOND * position);
+      const pace = progress.steps_per_epoch
+        ? GROWTH_PER_SECOND * position
+        : progress.steps / SEARCH_SECONDS;
+      const speed = Math.max(FIRST_STEPS_PER_SECOND, pace);
       position += (speed * Math.min(100, now - last)) / 1000;
       last = now;
       if (Math.floor(position) !== store.scene.step) goTo(position, position < progress.steps);
@@ -59,7 +71,7 @@ export function player(store) {
   /** @param {(step: number, perEpoch: number) => number} next */
   const stepper = (next) => () => {
     setPlaying(false);
-    if (progress) goTo(next(current(), progress.steps_per_epoch));
+    if (progress) goTo(next(current(), progress.steps_per_epoch ?? 1));
   };
   byId("play").onclick = () => (animation ? stepper((step) => step)() : play());
   byId("to-start").onclick = stepper(() => 0);
@@ -68,14 +80,17 @@ export function player(store) {
   byId("step-on").onclick = stepper((step) => step + 1);
   byId("epoch-on").onclick = stepper((step, epoch) => (Math.floor(step / epoch) + 1) * epoch);
   byId("to-end").onclick = stepper(() => Infinity);
-  byId("new-start").onclick = () =>
-    store.commit({ ...store.scene, seed: (store.scene.seed + 1) % 2 ** 32 });
+  byId("new-start").onclick = () => {
+    const seed = (store.scene.seed + 1) % 2 ** 32;
+    store.commit(changed(store.scene, { seed, model: { start: null } }));
+  };
 
   scrubber.oninput = scrubber.onchange = ({ type }) => {
     setPlaying(false);
     scrubbing = type === "input";
-    const step = Math.expm1(scrubber.valueAsNumber * Math.log1p(progress?.steps ?? 0));
-    goTo(Math.round(step), scrubbing);
+    if (!progress) return;
+    const [forth, back] = spacing(progress);
+    goTo(Math.round(back(scrubber.valueAsNumber * forth(progress.steps))), scrubbing);
   };
   scrubber.onkeydown = (event) => {
     const button = { ArrowLeft: "step-back", ArrowRight: "step-on" }[event.key];
@@ -89,11 +104,15 @@ export function player(store) {
     progress = newProgress;
     byId("player").hidden = !progress;
     if (!progress) return;
-    const { step, steps, steps_per_epoch: perEpoch } = progress;
-    const [epoch, epochs] = [step, steps].map((n) => Math.ceil(n / perEpoch).toLocaleString("en"));
-    setText(byId("step"), step ? `step ${step.toLocaleString("en")}` : "random start");
-    setText(byId("epoch"), `epoch ${epoch} of ${epochs}`);
-    if (!scrubbing) scrubber.valueAsNumber = along(progress);
+    const { step, steps, steps_per_epoch: perEpoch, title, detail } = progress;
+    const [forth] = spacing(progress);
+    const along = steps ? forth(step) / forth(steps) : 1;
+    setText(byId("step"), title);
+    setText(byId("epoch"), detail);
+    if (!differs(step, steps, perEpoch)) return;
+    if (!scrubbing) scrubber.valueAsNumber = along;
+    byId("topics").style.setProperty("--along", String(along));
+    for (const id of ["epoch-back", "epoch-on", "new-start"]) byId(id).hidden = !perEpoch;
     for (const id of ["to-start", "epoch-back", "step-back"]) inputById(id).disabled = step === 0;
     for (const id of ["to-end", "epoch-on", "step-on"]) inputById(id).disabled = step === steps;
   };

@@ -2,8 +2,7 @@
 
 import { byId, inputById, make, setText, showAt } from "../dom.js";
 import { changePoints, removePoints } from "../edits.js";
-import { limits } from "../setup.js";
-import { markFault, numberFault } from "./controls.js";
+import { COORDINATE, markFault, takeNumbers } from "./typing.js";
 
 /** @import { Point, Role } from "../types.js" */
 
@@ -33,12 +32,7 @@ export function pointEditor(plot) {
   }
 
   for (const axis of axes) {
-    const box = inputById(`point-${axis}`);
-    box.onchange = () => {
-      const message = numberFault(box, { min: -limits.coordinate, max: limits.coordinate });
-      markFault(box, fault, message);
-      if (!message) apply({ [axis]: box.valueAsNumber });
-    };
+    takeNumbers(inputById(`point-${axis}`), fault, COORDINATE, (value) => apply({ [axis]: value }));
   }
   label.onchange = () => apply({ label: label.value });
   role.onchange = () => apply({ role: /** @type {Role} */ (role.value) });

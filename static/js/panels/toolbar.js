@@ -9,6 +9,7 @@ const PRESS = matchMedia("(pointer: coarse)").matches ? "Tap" : "Click";
 /** @type {Record<string, string>} */
 const HINTS = {
   brush: "Drag to spray points of the chosen class.",
+  probe: `${PRESS} or drag to ask the model about a place.`,
   relabel: `${PRESS} or sweep over points to give them the chosen class.`,
   erase: `${PRESS} or sweep over points to remove them.`,
 };
@@ -29,6 +30,8 @@ export function toolbar(store) {
   const tool = () => radios.find((radio) => radio.checked)?.value ?? "add";
 
   function update() {
+    // With no points, there is nothing for the other tools to work on.
+    if (store.scene.points.length === 0 && tool() !== "brush") radios[0].checked = true;
     byId("stage").dataset.tool = tool();
     setText(byId("hint"), HINTS[tool()] ?? suggestion(store.scene));
     inputById("undo").disabled = store.past.length === 0;
@@ -42,7 +45,7 @@ export function toolbar(store) {
   byId("clear").onclick = () => store.commit({ ...store.scene, points: [], step: null });
   addEventListener("keydown", (event) => {
     const key = event.key.toLowerCase();
-    const typing = document.activeElement?.matches("input[type=text], textarea");
+    const typing = document.activeElement?.matches("input[type=text]:not(.numeric), textarea");
     if (typing || !(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key)) return;
     event.preventDefault();
     if (key === "y" || event.shiftKey) store.redo();
@@ -54,7 +57,7 @@ export function toolbar(store) {
     tool,
     /** Choosing a class means that the next press should place it. */
     putDownEraser() {
-      if (tool() === "erase") radios[0].checked = true;
+      if (["erase", "probe"].includes(tool())) radios[0].checked = true;
       update();
     },
   };

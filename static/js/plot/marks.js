@@ -1,34 +1,51 @@
-/** Draws what lies over the regions: rings around points, and a model's own marks. */
+/** Draws what lies between the regions and the points: rings, and the marks of `app/models/shapes.py`. */
 
 import { theme } from "../dom.js";
 import { classColour, markerSize } from "../looks.js";
+import { arrowOnScreen } from "./arrow.js";
 
-/** @import { Arrow, Mark, Point, Scene } from "../types.js" */
+/** @import { Mark, Pair, Point, Scene } from "../types.js" */
 /** @import { Viewport } from "./viewport.js" */
 
+/**
+ * @typedef {object} Sheet
+ * @property {CanvasRenderingContext2D} context
+ * @property {Viewport} viewport
+ * @property {Scene} scene
+ */
+
 const TURN = 2 * Math.PI;
-const INK = theme("--ink");
-const PAPER = theme("--paper");
+const [INK, PAPER, GLOW, FONT] = ["--ink", "--paper", "--glow", "--font"].map(theme);
 
 export const RINGS = {
   training: { colour: theme("--mistake"), gap: 3, width: 2, dash: [] },
   unseen: { colour: INK, gap: 6, width: 1.3, dash: [3, 2.5] },
-  chosen: { colour: theme("--glow"), gap: 4, width: 8, dash: [] },
+  chosen: { colour: GLOW, gap: 4, width: 8, dash: [] },
+};
+
+/** @type {Record<string, {width: number, alpha?: number, dash?: number[], fill?: number, paint?: string}>} */
+const STYLES = {
+  area: { width: 1.2, fill: 0.3, paint: PAPER },
+  link: { width: 1.6 },
+  guide: { width: 1.2, dash: [5, 3] },
+  ghost: { width: 1, alpha: 0.4 },
+  cells: { width: 1, alpha: 0.4 },
+  visited: { width: 1, fill: 0.55, paint: GLOW },
+  hull: { width: 1.5, fill: 0.15 },
+  density: { width: 1.5, fill: 0.25 },
 };
 
 /**
- * @param {CanvasRenderingContext2D} context
- * @param {Viewport} viewport
- * @param {Scene} scene
+ * @param {Sheet} sheet
  * @param {(Point | undefined)[]} points
  * @param {{colour: string, gap: number, width: number, dash: number[]}} style
  */
-export function drawRings(context, viewport, scene, points, { colour, gap, width, dash }) {
+export function drawRings({ context, viewport, scene }, points, { colour, gap, width, dash }) {
   const size = markerSize(scene.points.length, viewport);
   const scale = Math.min(1, size / 10);
   const radius = size / 2 + gap * scale;
   Object.assign(context, { strokeStyle: colour, lineWidth: Math.max(1, width * scale) });
-  context.setLineDash(dash);
+  context.setLineDash(size > 6 ? dash : []); // Dashes this small would only be slow.
   for (const point of points) {
     const pixel = point && viewport.toPixels(point.x, point.y);
     if (!pixel || !viewport.holds(pixel)) continue;
@@ -42,58 +59,96 @@ export function drawRings(context, viewport, scene, points, { colour, gap, width
 /**
  * @param {CanvasRenderingContext2D} context
  * @param {string} text
- * @param {number} x
- * @param {number} y
- * @param {string} colour
+ * @param {number[]} pixel
+ * @param {object} [style]
  */
-function drawLabel(context, text, x, y, colour) {
-  Object.assign(context, { textAlign: "center", textBaseline: "middle", lineWidth: 4 });
-  Object.assign(context, { font: "italic 700 17px serif", fillStyle: colour, strokeStyle: PAPER });
+function write(context, text, [x, y], style) {
+  Object.assign(context, { textAlign: "center", textBaseline: "middle", font: `600 12px ${FONT}` });
+  Object.assign(context, { fillStyle: INK, strokeStyle: PAPER, lineWidth: 4 }, style);
   context.strokeText(text, x, y);
   context.fillText(text, x, y);
 }
 
 /**
- * @param {CanvasRenderingContext2D} context
- * @param {Viewport} viewport
- * @param {Arrow} arrow
- * @param {string} colour
+ * @param {Sheet} sheet
+ * @param {{style: string, label?: string | null}} mark
+ * @param {Pair[][]} lines In the user's units.
  */
-function drawArrow(context, viewport, { at, direction, length, text }, colour) {
-  const [x, y] = viewport.toPixels(...at);
-  // A weight vector is a gradient: this keeps it at a right angle to its line on any axes.
-  const angle = Math.atan2(
-    -direction[1] * viewport.perPixel[1],
-    direction[0] * viewport.perPixel[0],
-  );
-  const reach = 20 + length * 0.22 * Math.min(viewport.width, viewport.height);
-  const outline = new Path2D(`M0-1.3H${reach - 11}V-5.5L${reach} 0L${reach - 11} 5.5V1.3H0Z`);
+function drawLines({ context, viewport, scene }, { style, label }, lines) {
+  const { width, alpha = 1, dash = [], fill, paint } = STYLES[style];
+  const colour = label ? classColour(scene, label) : INK;
   context.save();
-  context.translate(x, y);
-  context.rotate(angle);
-  Object.assign(context, { strokeStyle: PAPER, lineWidth: 2, fillStyle: colour });
-  context.stroke(outline);
-  context.fill(outline);
+  context.beginPath();
+  for (const line of lines) {
+    const [first, ...rest] = line.map((place) => viewport.toPixels(...place));
+    context.moveTo(...first);
+    for (const pixel of rest) context.lineTo(...pixel);
+  }
+  if (fill) Object.assign(context, { fillStyle: paint ?? colour, globalAlpha: fill }).fill();
+  context.setLineDash(dash);
+  Object.assign(context, { strokeStyle: colour, lineWidth: width, globalAlpha: alpha }).stroke();
   context.restore();
-  const beyond = reach + 11;
-  drawLabel(context, text, x + beyond * Math.cos(angle), y + beyond * Math.sin(angle), colour);
 }
 
+/** @type {{[Kind in Mark["kind"]]?: (sheet: Sheet, mark: Extract<Mark, {kind: Kind}>) => void}} */
+const DRAW = {
+  "right-angle"({ context, viewport }, mark) {
+    const { start, angle } = arrowOnScreen(viewport, mark);
+    context.save();
+    context.translate(...start);
+    context.rotate(angle);
+    Object.assign(context, { strokeStyle: INK, lineWidth: 1.2 }).stroke(new Path2D("M15 0V15H0"));
+    context.restore();
+  },
+  spotlight(sheet, { rows }) {
+    const points = rows.map((row) => sheet.scene.points[row]);
+    if (rows.length > 1) return drawRings(sheet, points, RINGS.chosen);
+    drawRings(sheet, points, { ...RINGS.chosen, gap: 8, width: 14 });
+    drawRings(sheet, points, { colour: INK, gap: 15, width: 1.5, dash: [] });
+  },
+  outline: (sheet, mark) => drawLines(sheet, mark, [mark.points]),
+  segments: (sheet, mark) =>
+    drawLines(
+      sheet,
+      mark,
+      mark.ends.map(([a, b, c, d]) => [
+        [a, b],
+        [c, d],
+      ]),
+    ),
+  rectangles: (sheet, mark) =>
+    drawLines(
+      sheet,
+      mark,
+      mark.ends.map(([a, b, c, d]) => [
+        [a, b],
+        [c, b],
+        [c, d],
+        [a, d],
+        [a, b],
+      ]),
+    ),
+  caption({ context, viewport }, { start, end, text, away_from }) {
+    const [from, to, away] = [start, end, away_from].map((place) => viewport.toPixels(...place));
+    if (Math.hypot(to[0] - from[0], to[1] - from[1]) < 26) return;
+    const [x, y] = [(from[0] + to[0]) / 2, (from[1] + to[1]) / 2];
+    if (from[1] === to[1]) write(context, text, [x, y + (away[1] > y ? -10 : 11)]);
+    else if (away[0] > x) write(context, text, [x - 6, y], { textAlign: "right" });
+    else write(context, text, [x + 6, y], { textAlign: "left" });
+  },
+  dot({ context, viewport }, { at, text }) {
+    const [x, y] = viewport.toPixels(...at);
+    context.beginPath();
+    context.arc(x, y, 4, 0, TURN);
+    Object.assign(context, { fillStyle: INK }).fill();
+    write(context, text, [x - 8, y - 10], { textAlign: x > 120 ? "right" : "left" });
+  },
+};
+
 /**
- * @param {CanvasRenderingContext2D} context
- * @param {Viewport} viewport
- * @param {Scene} scene
+ * @param {Sheet} sheet
  * @param {Mark[]} marks
  */
-export function drawMarks(context, viewport, scene, marks) {
-  const several = marks.filter((mark) => mark.kind === "arrow").length > 1;
-  for (const mark of marks) {
-    if (mark.kind === "arrow") {
-      drawArrow(context, viewport, mark, several ? classColour(scene, mark.label) : INK);
-    } else {
-      const point = [scene.points[mark.row]];
-      drawRings(context, viewport, scene, point, { ...RINGS.chosen, gap: 8, width: 14 });
-      drawRings(context, viewport, scene, point, { colour: INK, gap: 15, width: 1.5, dash: [] });
-    }
-  }
+export function drawMarks(sheet, marks) {
+  for (const mark of marks) DRAW[mark.kind]?.(sheet, /** @type {never} */ (mark));
 }

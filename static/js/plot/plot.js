@@ -1,6 +1,7 @@
 /** The plot: Plotly's axes and points, over a canvas with everything that moves at display rate. */
 
 import { byId, changeDetector, oncePerFrame, theme } from "../dom.js";
+import { Grips } from "./grips.js";
 import { drawMarks, drawRings, RINGS } from "./marks.js";
 import { PointsFigure } from "./points.js";
 import { Regions } from "./regions.js";
@@ -14,9 +15,13 @@ export class Plot {
   shown = { cells: true, training: true, unseen: true };
   /** @type {number | null} The point that is held or being edited. */
   chosen = null;
+  /** @type {number | null} The point that the pointer is over, here or in a table. */
+  pointed = null;
+  onPointing = () => {};
   /** @type {Report | null} */
   #report = null;
   #figure = new PointsFigure(byId("plot"));
+  #grips = new Grips();
   #canvas = /** @type {HTMLCanvasElement} */ (byId("regions"));
   #context = /** @type {CanvasRenderingContext2D} */ (
     this.#canvas.getContext("2d", { alpha: false })
@@ -32,7 +37,10 @@ export class Plot {
   constructor(store) {
     this.store = store;
     this.#viewport = new Viewport(store.scene, ...this.#size);
-    this.refresh = oncePerFrame(() => this.#draw());
+    this.refresh = oncePerFrame(() => {
+      this.#draw();
+      this.onPointing();
+    });
     store.subscribe(this.refresh);
     new ResizeObserver(() => {
       const { clientWidth, clientHeight } = this.element;
@@ -58,6 +66,13 @@ export class Plot {
     const { left, top } = this.element.getBoundingClientRect();
     const { margin } = this.viewport;
     return [clientX - left - margin.l, clientY - top - margin.t];
+  }
+
+  /** @param {number | null} row */
+  pointAt(row) {
+    if (row === this.pointed) return;
+    this.pointed = row;
+    this.refresh();
   }
 
   /** @param {Picture} picture */
@@ -92,18 +107,31 @@ export class Plot {
     context.fillRect(0, 0, width + 1, height + 1);
     this.regions.draw(context, viewport, this.shown.cells);
 
+    const sheet = { context, viewport, scene };
+    const { picture } = this.regions;
+    const marks = picture?.marks ?? [];
+    if (this.#report && this.#report.scene.model.kind === picture?.scene.model.kind) {
+      drawMarks(sheet, this.#report.marks);
+    }
+    drawMarks(sheet, marks);
+    this.#figure.fade(marks.find((mark) => mark.kind === "faded")?.rows ?? []);
     if (this.#report) {
       const { errors, scene: judged } = this.#report;
       // Rings follow their points through a drag. Once rows come or go, they wait for the next report.
       const { points } = judged.points.length === scene.points.length ? scene : judged;
+      const ringed = new Set(); // One ring on a point is enough.
       for (const kind of /** @type {const} */ (["training", "unseen"])) {
-        const wrong = (this.shown[kind] && errors[kind]?.wrong.map((row) => points[row])) || [];
-        drawRings(context, viewport, scene, wrong, RINGS[kind]);
+        const rows =
+          (this.shown[kind] && errors[kind]?.wrong.filter((row) => !ringed.has(row))) || [];
+        for (const row of rows) ringed.add(row);
+        drawRings(
+          sheet,
+          rows.map((row) => points[row]),
+          RINGS[kind],
+        );
       }
     }
-    if (this.chosen !== null) {
-      drawRings(context, viewport, scene, [scene.points[this.chosen]], RINGS.chosen);
-    }
-    drawMarks(context, viewport, scene, this.regions.picture?.marks ?? []);
+    drawRings(sheet, [scene.points[this.chosen ?? this.pointed ?? -1]], RINGS.chosen);
+    this.#grips.show(scene, viewport, marks);
   }
 }

@@ -1,7 +1,7 @@
 /** Mouse, pen and touch on the plot: presses go to the tool, and wheels and pinches move the view. */
 
 import { byId } from "../dom.js";
-import { pan, pointsNear, TOOLS } from "./tools.js";
+import { grabbed, pan, TOOLS } from "./tools.js";
 import { viewAround } from "./viewport.js";
 
 /** @import { Pair } from "../types.js" */
@@ -70,8 +70,9 @@ export function listenToPointer(plot, { tool, label, edit }) {
   element.addEventListener("pointermove", (event) => {
     const pixel = plot.pixelOf(event);
     if (!pressed.has(event.pointerId)) {
-      const over = tool() === "add" && pointsNear(plot, pixel, pixel, feel(event).reach).length > 0;
-      element.classList.toggle("over-point", over);
+      const { row, handle } = tool() === "add" ? grabbed(plot, pixel, feel(event).reach) : {};
+      element.classList.toggle("over-point", row !== undefined || handle !== undefined);
+      plot.pointAt(row ?? null);
       return;
     }
     pressed.set(event.pointerId, pixel);
@@ -89,6 +90,8 @@ export function listenToPointer(plot, { tool, label, edit }) {
     if (ended && !ended.moved && !ended.dismisses) ended.gesture.click?.();
     store.commit();
   });
+
+  element.addEventListener("pointerleave", () => plot.pointAt(null));
 
   element.addEventListener("pointercancel", (event) => {
     if (!pressed.delete(event.pointerId)) return;

@@ -16,6 +16,8 @@ export class PointsFigure {
   #traces = [];
   /** @type {[number, number][]} For each point, its trace and its place in it. */
   #places = [];
+  /** @type {Set<number>} */
+  #faded = new Set();
 
   /** @param {HTMLElement} element */
   constructor(element) {
@@ -44,6 +46,19 @@ export class PointsFigure {
     this.#drawn = points;
   }
 
+  /** @param {number[]} rows The points to show faintly, in place of any before. */
+  fade(rows) {
+    if (rows.length === 0 && this.#faded.size === 0) return;
+    const faded = new Set(rows.filter((row) => row < this.#drawn.length));
+    const groups = this.element.querySelectorAll(".scatterlayer .points");
+    for (const row of [...faded, ...this.#faded]) {
+      if (faded.has(row) === this.#faded.has(row)) continue;
+      const [trace, place] = this.#places[row];
+      groups[trace].children[place].classList.toggle("faded", faded.has(row));
+    }
+    this.#faded = faded;
+  }
+
   /**
    * Redrawing the figure takes longer than a display frame, so a drag moves just its own marker.
    * @param {number} row
@@ -63,6 +78,7 @@ export class PointsFigure {
    * @param {Viewport} viewport
    */
   #redraw({ points, classes, axes }, { x, y, width, height, margin }) {
+    this.fade([]);
     const size = markerSize(points.length, { width, height });
     this.#traces = [];
     for (const training of [true, false]) {

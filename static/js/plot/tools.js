@@ -3,6 +3,7 @@
 import { addPoints, changePoints, removePoints } from "../edits.js";
 import { toast } from "../panels/status.js";
 import { limits } from "../setup.js";
+import { handleAt, moveProbe } from "./handles.js";
 
 /** @import { Pair } from "../types.js" */
 /** @import { Plot } from "./plot.js" */
@@ -31,7 +32,7 @@ const BRUSH_SPACING = 12;
  * @param {number} radius
  * @returns {number[]} The points in view within the radius of the stroke, nearest first.
  */
-export function pointsNear(plot, from, to, radius) {
+function pointsNear(plot, from, to, radius) {
   const { viewport } = plot;
   const [dx, dy] = [to[0] - from[0], to[1] - from[1]];
   /** @type {Pair[]} */
@@ -67,11 +68,26 @@ export function pan({ plot }, start) {
   return { move: (to) => store.show({ ...store.scene, view: viewport.moved(start, to, 1) }, true) };
 }
 
+/**
+ * @param {Plot} plot
+ * @param {Pair} pixel
+ * @param {number} reach
+ * @returns {{row?: number, handle?: import("./handles.js").Handle}} What a drag from there would move.
+ */
+export function grabbed(plot, pixel, reach) {
+  const handle = handleAt(plot, pixel, reach);
+  const [row] = handle?.small ? [] : pointsNear(plot, pixel, pixel, reach);
+  return row === undefined ? { handle } : { row };
+}
+
 /** @type {Tool} */
 function add(hand, start) {
   const { plot } = hand;
-  const [row] = pointsNear(plot, start, start, hand.reach);
-  if (row === undefined) return { ...pan(hand, start), click: () => place(hand, [start]) };
+  const { row, handle } = grabbed(plot, start, hand.reach);
+  if (row === undefined) {
+    const { move } = handle ?? pan(hand, start);
+    return handle?.small ? { move } : { move, click: () => place(hand, [start]) };
+  }
   const point = plot.store.scene.points[row];
   const [x, y] = plot.viewport.toPixels(point.x, point.y);
   plot.chosen = row;
@@ -132,6 +148,10 @@ const sweeping = (act) => (hand, start) => {
 export const TOOLS = {
   add,
   brush,
+  probe({ plot }, start) {
+    moveProbe(plot, start);
+    return { move: (to) => moveProbe(plot, to) };
+  },
   relabel: sweeping(({ plot: { store }, label }, rows) => {
     const others = rows.filter((row) => store.scene.points[row].label !== label);
     if (others.length) store.preview(changePoints(store.scene, others, { label }));

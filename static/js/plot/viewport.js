@@ -42,7 +42,7 @@ function usable([low, high]) {
  * @param {number} perPixel
  * @returns {number} With no more decimals than a pixel resolves, so it can be checked by hand.
  */
-function tidy(value, perPixel) {
+export function tidy(value, perPixel) {
   const step = Math.floor(Math.log10(perPixel * 1.2));
   const rounded = Number(`${BigInt(Math.round(value / 10 ** step))}e${step}`);
   return Math.max(-limits.coordinate, Math.min(limits.coordinate, rounded));
@@ -60,7 +60,7 @@ export class Viewport {
     // Far from zero, tick labels need many digits.
     const far = Math.max(-y[0], y[1]);
     const digits = Math.log10(far / (y[1] - y[0])) + (far > 1e4 || far < 1e-2 ? 7 : 2);
-    this.margin = { l: 46 + 21 * Math.max(0, Math.ceil((digits - 4) / 3)), r: 10, t: 4, b: 38 };
+    this.margin = { l: 46 + 21 * Math.max(0, Math.ceil((digits - 4) / 3)), r: 10, t: 4, b: 41 };
     this.width = Math.max(40, outerWidth - this.margin.l - this.margin.r);
     this.height = Math.max(40, outerHeight - this.margin.t - this.margin.b);
     if (scene.axes.equal) {
@@ -68,6 +68,7 @@ export class Viewport {
       [x, y] = [resized(x, perPixel * this.width), resized(y, perPixel * this.height)];
     }
     this.x = x;
+    this.points = scene.points;
     this.y = y;
     /** @type {Pair} Units in a pixel. */
     this.perPixel = [(x[1] - x[0]) / this.width, (y[1] - y[0]) / this.height];
@@ -111,7 +112,10 @@ export class Viewport {
       [left, left + this.width * across],
       [top - this.height * down, top],
     ];
-    return usable(x) && usable(y) ? { x, y } : { x: this.x, y: this.y };
+    // Much farther out than this, floats could no longer tell which point is nearest.
+    const whole = zoom < 1 ? viewAround(this.points) : { x, y };
+    const near = x[1] - x[0] <= 1e6 * Math.max(whole.x[1] - whole.x[0], whole.y[1] - whole.y[0]);
+    return near && usable(x) && usable(y) ? { x, y } : { x: this.x, y: this.y };
   }
 
   /**

@@ -1,0 +1,189 @@
+"""SGD's working: the loss curve, one update, the error surface, and many starts."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Floats
+from ..models.decision import mistakes
+from ..models.descent.family import Descent
+from ..models.descent.line import Line
+from ..models.logistic import Logistic
+from ..models.perceptron import Perceptron
+from ..models.shapes import Borders
+from ..wording import percent
+from .blocks import Axis, Button, Buttons, Chart, Row, Series, Table, Text, from_zero
+from .common import pair
+from .formula import Part, bracket, figure, formula, group, term, words
+from .line import SUM, output
+from .topic import Context, Cost, Items, topic
+
+STARTS = 20
+SURFACE_SIDE = 31
+MOST_ROWS = 8
+
+
+def losses_cost(weights: int) -> Cost:
+    return lambda model, examples: (
+        2 * model.fit_cost(examples) + 15.0 * weights * len(examples) * len(examples.classes)
+    )
+
+
+@topic(Descent, "loss", "Loss curve", 20, cost=losses_cost(100))
+def loss_curve(fitted: Line, context: Context) -> Items:
+    steps, path = fitted.history(fitted.end.steps)
+    loss = fitted.losses(path)
+    last = max(1, fitted.end.steps)
+    marks = {0: "0", 10: "10", 100: "100", 1000: "1k", 10**4: "10k", 10**5: "100k", 10**6: "1M"}
+    ticks = [(float(np.log1p(step)), text) for step, text in marks.items() if step <= last]
+    height = Axis(fitted.model.error_name.lower(), from_zero(float(loss.max())))
+    if loss.max() > 1000 * max(1, loss[0]):
+        loss = np.log10(np.maximum(loss, 1e-3))
+        powers = np.unique(np.linspace(loss.min(), loss.max(), 4).round()).tolist()
+        span = loss.min() - 1, loss.max() + 1
+        height = Axis(height.title, span, [(power, f"1e{power:.0f}") for power in powers])
+    across = Axis("steps", (0, np.log1p(last)), ticks)
+    yield Chart(across, height, [Series(np.log1p(steps), loss)], veiled=True)
+
+
+def vector(values: Floats) -> Part:
+    return bracket(*[part for value in values.tolist() for part in (value, ",")][:-1])
+
+
+@topic(Descent, "update", "This update, with its numbers", 32)
+def update(fitted: Line, context: Context) -> Items:
+    examples, training, scaled = fitted.examples, fitted.training, fitted.model.scale != "none"
+    if fitted.step == 0:
+        origin = (
+            "your line"
+            if fitted.model.start and fitted.classes == 2
+            else "random, between −1 and 1"
+        )
+        yield Text(f"No update yet. The starting weights are {origin}.")
+        if fitted.classes == 2:
+            yield formula(bracket("w_1 , w_2 , t"), "=", vector(fitted.weights[0]))
+        yield Buttons([Button("Make the first update", {"step": 1})])
+        return
+    before, after = training.replay([fitted.step - 1, fitted.step]).path
+    batch = fitted.batch()
+    inputs, targets = training.inputs[batch], training.targets[batch]
+    sums = before @ inputs.T
+    f = sums.copy()
+    training.activate(f)
+    # Of several outputs, follow that of the first example's own class.
+    c = int(examples.labels[batch[0]]) if fitted.classes > 2 else 0
+    errors = f[c] - targets[:, c]
+    yield Text(f"Step {fitted.step:,}", "heading")
+    if fitted.classes > 2:
+        yield Text(f"For the weights of {examples.classes[c]}. The others move by the same rule.")
+
+    if len(batch) == 1:
+        (i,), x, w = batch, inputs[0].tolist(), before[c].tolist()
+        name, place = examples.classes[examples.labels[i]], pair(examples.x[i], examples.y[i])
+        yield Text(f"The example is {place}, of class {name}, so y = {figure(targets[0, c])}.")
+        yield formula(words("Scaled, " if scaled else ""), "x =", vector(inputs[0, :2]))
+        products = group(w[0], "×", term(x[0])), "+", group(term(w[1]), "×", term(x[1]))
+        yield formula(group(SUM), "=", *products, "−", term(w[2]), "=", sums[c, 0])
+        yield formula(
+            "f =",
+            output(fitted, sums[c, 0] if fitted.classes == 2 else SUM),
+            *["=", f[c, 0]] * bool(f[c, 0] != sums[c, 0]),
+        )
+        yield formula("f − y =", f[c, 0], "−", term(targets[0, c]), "=", errors[0])
+        gradients: list[Part] = [group(term(errors[0]), "×", term(value)) for value in x]
+    else:
+        rows = [
+            Row(
+                [
+                    f"({inputs[j, 0]:.3g}, {inputs[j, 1]:.3g})".replace("-", "−"),
+                    figure(f[c, j]),
+                    figure(errors[j]),
+                ],
+                examples.classes[examples.labels[i]],
+                int(examples.rows[i]),
+            )
+            for j, i in enumerate(batch[:MOST_ROWS])
+        ]
+        yield Table(["Scaled x" if scaled else "x", "f", "f − y"], rows)
+        mean = errors @ inputs / len(batch)
+        yield formula(
+            words(f"Over all {len(batch):,}, mean "), bracket("f − y"), "x =", vector(mean)
+        )
+        gradients = [term(value) for value in mean]
+
+    for name, old, gradient, new in zip(
+        ("w_1", "w_2", "t"), before[c], gradients, after[c], strict=True
+    ):
+        yield formula(name, "←", old, "−", group(fitted.rate(), "×", gradient), "=", new)
+    if scaled:
+        yield formula(
+            words("In your units, "), bracket("w_1 , w_2 , t"), "=", vector(fitted.in_units()[c])
+        )
+    if not errors.any():
+        yield Text("Nothing was wrong, so nothing moves.", "quiet")
+    if not fitted.stepping:
+        yield Buttons([Button("Go to the first update", {"step": 1})])
+
+
+@topic(Descent, "surface", "The error surface", 33, cost=losses_cost(SURFACE_SIDE**2))
+def surface(fitted: Line, context: Context) -> Items:
+    if fitted.classes > 2:
+        yield Text("With more than two classes there are too many weights for one surface.")
+        return
+    _, whole = fitted.history(fitted.end.steps)
+    path = fitted.history(fitted.step)[1][:, 0]
+    # The frame holds the whole run, so it stays still during play.
+    low = np.minimum(whole[:, 0, :2].min(axis=0), -1)
+    high = np.maximum(whole[:, 0, :2].max(axis=0), 1)
+    w1, w2 = np.linspace(low - (high - low) / 5, high + (high - low) / 5, SURFACE_SIDE).T
+    t = float(fitted.weights[0, 2])
+    grid = np.stack([*np.meshgrid(w1, w2), np.full((SURFACE_SIDE, SURFACE_SIDE), t)], axis=-1)
+    heights = fitted.losses(grid.reshape(-1, 1, 3)).reshape(SURFACE_SIDE, SURFACE_SIDE)
+    scaled = " (scaled)" if fitted.model.scale != "none" else ""
+    yield Chart(
+        Axis(f"w₁{scaled}", w1[[0, -1]].tolist(), path=("model", "start", "w1")),
+        Axis(f"w₂{scaled}", w2[[0, -1]].tolist(), path=("model", "start", "w2")),
+        [
+            Series(path[:, 0], path[:, 1], "second", name="path, projected"),
+            Series(path[-1:, 0], path[-1:, 1], "now"),
+        ],
+        heights,
+        {"model": {"start": {"t": t, "scaled": True}}, "step": 0},
+    )
+    yield Text(
+        f"{fitted.model.error_name} at t = {figure(t)}, from {figure(heights.min())} (light) to "
+        f"{figure(heights.max())} (dark). Training moves t too, so the path is a projection onto "
+        "this slice. Click to start from there.",
+        "quiet",
+    )
+
+
+@topic(
+    Descent,
+    "starts",
+    "Twenty random starts",
+    34,
+    cost=lambda model, examples: STARTS * 2 * model.fit_cost(examples),
+)
+def starts(fitted: Line, context: Context) -> Items:
+    examples, errors, losses = fitted.examples, [], []
+    for other in range(1, STARTS + 1):
+        training = replace(fitted.training, seed=fitted.training.seed + other, start=None)
+        line = Line(fitted.model, examples, fitted.inputs, training, context.scene.step)
+        yield Borders(line.exact_boundary(), "ghost")
+        errors.append(mistakes(line.probabilities(examples.x, examples.y), examples.labels).mean())
+        losses.append(line.loss(line.weights))
+    yield Table(
+        ["Of twenty", "Least", "Most"],
+        [
+            Row(["Training error", percent(min(errors)), percent(max(errors))]),
+            Row([fitted.model.error_name, figure(min(losses)), figure(max(losses))]),
+        ],
+    )
+    if isinstance(fitted.model, Perceptron):
+        lesson = "The perceptron is content with any line that fits, so its starts differ for good."
+    elif isinstance(fitted.model, Logistic) and max(errors) == 0:
+        lesson = "On separable data the weights grow without end, and the lines agree only slowly."
+    else:
+        lesson = "This error has a single optimum, so all the starts end near each other."
+    yield Text(f"{lesson} Press Play to watch them all.", "quiet")

@@ -1,0 +1,166 @@
+/** A small Plotly chart, from a description in `app/working/blocks.py`. */
+
+import { make, theme } from "../dom.js";
+import { filledIn } from "../edits.js";
+import { classColour, symbolOf } from "../looks.js";
+import { drawChart, plain } from "../plot/plotly.js";
+import { tidy } from "../plot/viewport.js";
+
+/** @import { Axis, Chart, Scene, Series } from "../types.js" */
+/** @import { Page, View } from "./blocks.js" */
+
+const MARGIN = { l: 48, r: 10, t: 6, b: 36 }; // The style sheet's `.chart-area` matches this.
+const MOVING_INTERVAL_MS = 350;
+
+/** @type {Record<string, object>} */
+const LINES = {
+  line: { color: theme("--accent"), width: 2 },
+  second: { color: theme("--mistake"), width: 2 },
+  faint: { color: theme("--rule-strong"), width: 1.5 },
+};
+
+/** @type {Set<() => void>} A redraw costs most of a display frame, so in a drag they take turns. */
+const waiting = new Set();
+setInterval(() => [...waiting][0]?.(), MOVING_INTERVAL_MS);
+
+/**
+ * @param {Series} series
+ * @param {Scene} scene
+ */
+function traceOf({ x, y, style, label }, scene) {
+  if (!label) return { x, y, mode: "lines", line: LINES[style] };
+  const marker = { color: classColour(scene, label), symbol: symbolOf(scene, label), size: 7 };
+  return { x, y, mode: "markers", marker: { ...marker, opacity: 0.8 } };
+}
+
+/** @param {Axis} axis */
+function axisOf({ title, span, ticks }) {
+  const own = { tickvals: ticks.map(([at]) => at), ticktext: ticks.map(([, text]) => plain(text)) };
+  return {
+    title: { text: plain(title), standoff: 4, font: { size: 11 } },
+    range: [...span],
+    showline: true,
+    nticks: 5,
+    ...(ticks.length ? own : {}),
+  };
+}
+
+/** @param {Chart} chart */
+function surfaceOf({ surface, x, y }) {
+  if (!surface) return [];
+  const step = (/** @type {Axis} */ { span }) => (span[1] - span[0]) / (surface.length - 1);
+  // The root spreads the contours out, so that they show the shape near the lowest point too.
+  const lowest = Math.min(...surface.flat());
+  const z = surface.map((row) => row.map((height) => Math.sqrt(height - lowest)));
+  const colorscale = [
+    [0, "#ffffff"],
+    [1, "#7d95b2"],
+  ];
+  const place = { x0: x.span[0], dx: step(x), y0: y.span[0], dy: step(y) };
+  return [
+    {
+      type: "contour",
+      z,
+      ...place,
+      colorscale,
+      showscale: false,
+      ncontours: 12,
+      line: { width: 0.5, color: "#7d95b2" },
+    },
+  ];
+}
+
+/**
+ * @param {Page} page
+ * @returns {View<Chart>}
+ */
+export function chartView({ store, apply }) {
+  const figure = make("div", { className: "chart-figure" });
+  const dot = make("i", { className: "chart-dot", hidden: true });
+  const area = make("div", { className: "chart-area" }, dot);
+  const legend = make("figcaption");
+  const element = make("figure", { className: "chart" }, legend, make("div", {}, figure, area));
+  /** @type {Chart | undefined} */
+  let wanted;
+  /** @type {Chart | undefined} */
+  let drawn;
+  let drawnKey = "";
+
+  // The dot for "now" is not part of the figure, so it can move on its own at no cost.
+  const lines = () => wanted?.series.filter(({ style }) => style !== "now") ?? [];
+  const key = () =>
+    JSON.stringify([wanted?.x, wanted?.y, wanted?.surface, lines(), store.scene.classes]);
+
+  function moveDot() {
+    const now = wanted?.series.find(({ style }) => style === "now");
+    const parts = now && drawn ? [partOf(drawn.x, now.x[0]), partOf(drawn.y, now.y[0])] : [-1];
+    dot.hidden = !parts.every((part) => part >= 0 && part <= 1);
+    Object.assign(dot.style, { left: `${100 * parts[0]}%`, bottom: `${100 * parts[1]}%` });
+  }
+
+  function draw() {
+    waiting.delete(draw);
+    if (!wanted || !figure.clientWidth) return;
+    [drawn, drawnKey] = [wanted, key()];
+    const named = lines().filter(({ name }) => name);
+    legend.replaceChildren(
+      ...named.map(({ name, style }) => make("span", { className: style }, name)),
+    );
+    drawChart(
+      figure,
+      [...surfaceOf(drawn), ...lines().map((series) => traceOf(series, store.scene))],
+      {
+        width: figure.clientWidth,
+        height: figure.clientHeight,
+        margin: { ...MARGIN, autoexpand: false },
+        xaxis: axisOf(drawn.x),
+        yaxis: axisOf(drawn.y),
+      },
+    );
+    moveDot();
+  }
+  const resizes = new ResizeObserver(draw);
+  resizes.observe(figure);
+
+  area.onclick = ({ clientX, clientY }) => {
+    if (!drawn || !wanted || !(drawn.x.path || drawn.y.path)) return;
+    const box = area.getBoundingClientRect();
+    const parts = [(clientX - box.left) / box.width, (box.bottom - clientY) / box.height];
+    let { change } = wanted;
+    [drawn.x, drawn.y].forEach((axis, i) => {
+      if (axis.path) change = filledIn(change, axis.path, valueAt(axis, parts[i]));
+    });
+    apply(change);
+  };
+
+  return {
+    element,
+    show(chart) {
+      wanted = chart;
+      element.classList.toggle("tall", Boolean(chart.surface));
+      area.classList.toggle("clickable", Boolean(chart.x.path));
+      area.classList.toggle("veiled", chart.veiled);
+      moveDot();
+      if (key() === drawnKey) waiting.delete(draw);
+      else if (store.moving) waiting.add(draw);
+      else draw();
+    },
+    remove() {
+      waiting.delete(draw);
+      resizes.disconnect();
+    },
+  };
+}
+
+/**
+ * @param {Axis} axis
+ * @param {number} value
+ */
+const partOf = ({ span }, value) => (value - span[0]) / (span[1] - span[0]);
+
+/**
+ * @param {Axis} axis
+ * @param {number} part
+ */
+const valueAt = ({ span }, part) =>
+  tidy(span[0] + part * (span[1] - span[0]), (span[1] - span[0]) / 250);

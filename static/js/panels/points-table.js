@@ -1,0 +1,145 @@
+/** The points as a table that can be edited. Only the rows in sight exist. */
+
+import { byId, changeDetector, inputById, make, oncePerFrame, setText } from "../dom.js";
+import { addPoints, changePoints, removePoints } from "../edits.js";
+import { lookOf, markerIcon } from "../looks.js";
+import { limits } from "../setup.js";
+import { COORDINATE, markFault, takeNumbers } from "./typing.js";
+
+/** @import { Point, Role } from "../types.js" */
+/** @import { Plot } from "../plot/plot.js" */
+
+const AXES = /** @type {const} */ (["x", "y"]);
+const SPARE_ROWS = 4;
+
+/**
+ * @param {Plot} plot
+ * @param {number} row
+ */
+function rowView(plot, row) {
+  const { store } = plot;
+  /** @param {Partial<Point>} change */
+  const apply = (change) => store.commit(changePoints(store.scene, [row], change));
+  const fault = byId("table-fault");
+  const boxes = AXES.map((axis) => {
+    const box = make("input", { ariaLabel: `${axis} of point ${row + 1}` });
+    return takeNumbers(box, fault, COORDINATE, (value) => apply({ [axis]: value }));
+  });
+  const label = make("select", { ariaLabel: `Class of point ${row + 1}` });
+  const role = /** @type {HTMLSelectElement} */ (byId("point-role").cloneNode(true));
+  Object.assign(role, { id: `role-${row}`, ariaLabel: `Role of point ${row + 1}` });
+  const remove = make(
+    "button",
+    { type: "button", ariaLabel: `Remove point ${row + 1}`, title: "Remove" },
+    "×",
+  );
+  label.onchange = () => apply({ label: label.value });
+  role.onchange = () => apply({ role: /** @type {Role} */ (role.value) });
+  remove.onclick = () => store.commit(removePoints(store.scene, [row]));
+
+  const icon = make("span");
+  const element = make("div", { className: "point-row" }, icon, ...boxes, label, role, remove);
+  element.style.top = `calc(${row} * var(--row))`;
+  element.onpointerenter = () => plot.pointAt(row);
+  element.addEventListener("focusin", () => plot.pointAt(row));
+  element.onpointerleave = () => plot.pointAt(null);
+  const [newClasses, newPoint] = [changeDetector(), changeDetector()];
+  return {
+    element,
+    show() {
+      const { scene } = store;
+      const point = scene.points[row];
+      element.classList.toggle("lit", row === (plot.chosen ?? plot.pointed));
+      if (newClasses(scene.classes)) {
+        label.replaceChildren(
+          ...scene.classes.map(({ name }) => make("option", { value: name }, name)),
+        );
+      }
+      if (!newPoint(point, scene.classes)) return;
+      icon.replaceChildren(markerIcon(lookOf(scene, point.label)));
+      AXES.forEach((axis, i) => {
+        boxes[i].value = String(point[axis]);
+        if (boxes[i].ariaInvalid) markFault(boxes[i], fault, "");
+      });
+      label.value = point.label;
+      role.value = point.role ?? "train";
+    },
+  };
+}
+
+/**
+ * @param {Plot} plot
+ * @param {() => string} label The class that new points get.
+ */
+export function pointsTable(plot, label) {
+  const { store } = plot;
+  const [scroller, body] = [byId("table-scroller"), byId("table-rows")];
+  /** @type {Map<number, ReturnType<typeof rowView>>} */
+  const views = new Map();
+  const [newChoice, newAxes] = [changeDetector(), changeDetector()];
+  const rowHeight = () => byId("table-head").offsetHeight;
+
+  /** @param {number} row */
+  function reveal(row) {
+    const top = row * rowHeight();
+    const hidden =
+      top < scroller.scrollTop || top + rowHeight() > scroller.scrollTop + scroller.clientHeight;
+    if (hidden) scroller.scrollTop = top - scroller.clientHeight / 2;
+  }
+
+  function draw() {
+    if (byId("points-tab").hidden) return;
+    const { points, axes } = store.scene;
+    body.style.height = `calc(${points.length} * var(--row))`;
+    setText(
+      byId("table-count"),
+      `${points.length.toLocaleString("en")} ${points.length === 1 ? "point" : "points"}`,
+    );
+    inputById("add-row").disabled = points.length >= limits.points;
+    if (newAxes(axes)) for (const axis of AXES) inputById(`axis-${axis}`).value = axes[axis];
+    const lit = plot.chosen ?? plot.pointed;
+    if (newChoice(lit) && lit !== null && !scroller.matches(":hover")) reveal(lit);
+
+    const first = Math.max(0, Math.floor(scroller.scrollTop / rowHeight()) - SPARE_ROWS);
+    const end = Math.min(
+      points.length,
+      first + Math.ceil(scroller.clientHeight / rowHeight()) + 2 * SPARE_ROWS,
+    );
+    for (const [row, view] of views) {
+      if (row >= first && row < end) continue;
+      views.delete(row);
+      view.element.remove();
+    }
+    for (let row = end - 1; row >= first; row--) {
+      const view = views.get(row) ?? rowView(plot, row);
+      if (!views.has(row)) body.insertBefore(view.element, views.get(row + 1)?.element ?? null);
+      views.set(row, view);
+      view.show();
+    }
+  }
+
+  for (const axis of AXES) {
+    const box = inputById(`axis-${axis}`);
+    box.maxLength = limits.name;
+    box.onchange = () => {
+      const name = box.value.trim();
+      markFault(box, byId("table-fault"), name ? "" : "Type a name for the column.");
+      if (name) store.commit({ ...store.scene, axes: { ...store.scene.axes, [axis]: name } });
+    };
+  }
+  byId("add-row").onclick = () => {
+    const { viewport } = plot;
+    const middle = viewport.toUnits([viewport.width / 2, viewport.height / 2]);
+    const row = store.scene.points.length;
+    store.commit(addPoints(store.scene, [{ ...middle, label: label() }]));
+    plot.pointAt(row);
+    draw();
+    views.get(row)?.element.querySelector("input")?.select();
+  };
+
+  const refresh = oncePerFrame(draw);
+  scroller.onscroll = refresh;
+  new ResizeObserver(refresh).observe(scroller);
+  store.subscribe(refresh);
+  plot.onPointing = refresh;
+}

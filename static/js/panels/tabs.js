@@ -1,0 +1,18 @@
+/** The tabs beside the plot, of which one shows at a time. */
+
+import { byId } from "../dom.js";
+
+/** @param {import("../store.js").Store} store */
+export function tabs(store) {
+  const radios = [...byId("tabs").querySelectorAll("input")];
+  for (const radio of radios) {
+    radio.onchange = () => store.show({ ...store.scene, tab: radio.value });
+  }
+  store.subscribe(() => {
+    for (const radio of radios) {
+      const on = radio.value === store.scene.tab;
+      radio.checked = on;
+      byId(`${radio.value}-tab`).toggleAttribute("hidden", !on);
+    }
+  });
+}

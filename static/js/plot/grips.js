@@ -1,0 +1,68 @@
+/** The probe, the threshold's knob and the weight vectors. They lie over the points, to be grabbed. */
+
+import { byId, changeDetector } from "../dom.js";
+import { classColour } from "../looks.js";
+import { arrowOnScreen } from "./arrow.js";
+
+/** @import { Arrow, Mark, Scene } from "../types.js" */
+/** @import { Viewport } from "./viewport.js" */
+
+/**
+ * @param {Element} element
+ * @param {number[] | null | undefined} pixel
+ */
+function put(element, pixel) {
+  element.setAttribute("visibility", pixel ? "inherit" : "hidden");
+  if (pixel) element.setAttribute("transform", `translate(${pixel})`);
+}
+
+export class Grips {
+  #layer = byId("grips");
+  #arrows = byId("arrows");
+  #resized = changeDetector();
+
+  /**
+   * @param {Scene} scene
+   * @param {Viewport} viewport
+   * @param {Mark[]} marks
+   */
+  show(scene, viewport, marks) {
+    const { width, height, margin } = viewport;
+    if (this.#resized(width, height, margin.l)) {
+      this.#layer.style.cssText = `left:${margin.l}px;top:${margin.t}px;width:${width}px;height:${height}px`;
+    }
+    // The probe is placed from the scene, not from an answer, so it stays under the pointer.
+    const probe = scene.probe && viewport.toPixels(scene.probe.x, scene.probe.y);
+    put(byId("probe-grip"), probe && viewport.holds(probe) ? probe : null);
+
+    const slider = marks.find((mark) => mark.kind === "slider");
+    const [x, y] = slider ? viewport.toPixels(slider.value, slider.value) : [-1, -1];
+    const knob = slider?.axis === "x" ? [x, 18] : [18, y];
+    put(byId("threshold-grip"), viewport.holds(knob) ? knob : null);
+
+    const arrows = marks.filter((mark) => mark.kind === "arrow");
+    while (this.#arrows.children.length > arrows.length) this.#arrows.lastElementChild?.remove();
+    arrows.forEach((arrow, i) => {
+      const group =
+        this.#arrows.children[i] ??
+        this.#arrows.appendChild(byId("arrow").children[0].cloneNode(true));
+      this.#place(group, arrow, scene, viewport);
+    });
+  }
+
+  /**
+   * @param {Element} group
+   * @param {Arrow} arrow
+   * @param {Scene} scene
+   * @param {Viewport} viewport
+   */
+  #place(group, arrow, scene, viewport) {
+    const { start, angle, reach, along } = arrowOnScreen(viewport, arrow);
+    const [shaft, foot, name] = group.children;
+    group.setAttribute("color", arrow.label ? classColour(scene, arrow.label) : "inherit");
+    shaft.setAttribute("d", `M0-1.3H${reach - 12}V-6L${reach} 0L${reach - 12} 6V1.3H0Z`);
+    shaft.setAttribute("transform", `translate(${start}) rotate(${(180 * angle) / Math.PI})`);
+    put(foot, arrow.on_line ? start : null);
+    put(name, along(reach + 11));
+  }
+}
