@@ -9,6 +9,7 @@ import math
 from typing import Literal
 
 import numpy as np
+from scipy.special import softmax
 
 from ..arrays import Floats
 from ..compiled import kernel
@@ -48,9 +49,9 @@ class Logistic(Descent):
     kind: Literal["logistic"] = "logistic"
 
     def probabilities(self, sums: Floats) -> Floats:
-        p = sums.copy()
-        sigmoid_or_softmax(p.reshape(len(p), -1))
-        return np.concatenate([1 - p, p]) if len(p) == 1 else p
+        # The sigmoid is softmax against a sum of 0. Over a grid, NumPy's exp is the quicker one.
+        both = np.concatenate([np.zeros_like(sums), sums]) if len(sums) == 1 else sums
+        return np.asarray(softmax(both, axis=0))
 
     def error(self, sums: Floats, targets: Floats) -> Floats:
         # -log p, written with the sums so that a p that has rounded to 0 does no harm.

@@ -36,9 +36,9 @@ def outlines(fitted: Fitted, grid: Grid, window: Window, budget: float) -> tuple
     return trace(grid.label), NO_LINES
 
 
-def runs(grid: Grid) -> Words:
+def runs(grid: Grid, draft: bool) -> Words:
     """Pairs of (256 x label + shade, length). A screen shows no more than 64 shades of a tint."""
-    codes = (grid.label.astype(np.uint16) << 8 | grid.confidence | 3).ravel()
+    codes = (grid.label.astype(np.uint16) << 8 | grid.confidence | (7 if draft else 3)).ravel()
     starts = np.empty(len(codes), np.bool_)
     np.not_equal(codes[1:], codes[:-1], out=starts[1:])
     starts[:: len(grid.x)] = True  # Runs end with their row, so that a length fits in 16 bits.
@@ -84,7 +84,7 @@ def render(scene: Scene, budget: float, number: int, draft: bool) -> bytes:
         "notes": [*fitted.notes, *([] if draft else coarseness_note(scene, grid))],
     }
     arrays = {
-        "runs": runs(grid),
+        "runs": runs(grid, draft),
         **line_arrays("boundary", boundary),
         **line_arrays("cells", cells),
     }

@@ -24,7 +24,7 @@ from .problems import explain
 router = APIRouter()
 log = logging.getLogger(__name__)
 
-REPORT_GAP_SECONDS = 0.06  # In a drag. Nobody reads figures that change faster.
+REPORT_GAP_SECONDS = 0.08  # In a drag. Nobody reads figures that change faster.
 
 
 class Message(Document):
@@ -118,7 +118,7 @@ class Connection:
         scene = message.scene
         await self.compute(self.reports, number, report_cost(scene), report, scene, number)
         if message.moving:  # Leave most of the processor to the pictures.
-            rest = max(REPORT_GAP_SECONDS, 3 * (anyio.current_time() - started))
+            rest = max(REPORT_GAP_SECONDS, 6 * (anyio.current_time() - started))
             await anyio.sleep(min(GRACE_SECONDS, rest))
 
 

@@ -10,7 +10,7 @@ import { tidy } from "../plot/viewport.js";
 /** @import { Page, View } from "./blocks.js" */
 
 const MARGIN = { l: 48, r: 10, t: 6, b: 36 }; // The style sheet's `.chart-area` matches this.
-const MOVING_INTERVAL_MS = 350;
+const MOVING_INTERVAL_MS = 500;
 
 /** @type {Record<string, object>} */
 const LINES = {
@@ -85,6 +85,7 @@ export function chartView({ store, apply }) {
   /** @type {Chart | undefined} */
   let drawn;
   let drawnKey = "";
+  let size = [0, 0];
 
   // The dot for "now" is not part of the figure, so it can move on its own at no cost.
   const lines = () => wanted?.series.filter(({ style }) => style !== "now") ?? [];
@@ -98,10 +99,38 @@ export function chartView({ store, apply }) {
     Object.assign(dot.style, { left: `${100 * parts[0]}%`, bottom: `${100 * parts[1]}%` });
   }
 
+  /** @returns {boolean} Whether bending the lines that are there shows all that has changed. */
+  function bendLines() {
+    if (!drawn || !wanted) return false;
+    const { x, y } = drawn;
+    const series = lines().filter(({ label }) => !label);
+    const paths = figure.querySelectorAll(".scatterlayer .js-line");
+    if (paths.length !== series.length) return false;
+    const [width, height] = [size[0] - MARGIN.l - MARGIN.r, size[1] - MARGIN.t - MARGIN.b];
+    series.forEach((line, i) => {
+      const pixels = line.x.map((at, j) => [
+        width * partOf(x, at),
+        height * (1 - partOf(y, line.y[j])),
+      ]);
+      paths[i].setAttribute("d", pixels.length ? `M${pixels.join("L")}` : "");
+    });
+    drawnKey = "";
+    /** @type {(old: Axis, next: Axis) => boolean} */
+    const similar = (old, next) =>
+      next.span.every((end, i) => Math.abs(partOf(old, end) - i) < 0.3);
+    return (
+      !wanted.surface &&
+      series.length === lines().length &&
+      similar(x, wanted.x) &&
+      similar(y, wanted.y)
+    );
+  }
+
   function draw() {
     waiting.delete(draw);
     if (!wanted || !figure.clientWidth) return;
     [drawn, drawnKey] = [wanted, key()];
+    size = [figure.clientWidth, figure.clientHeight];
     const named = lines().filter(({ name }) => name);
     legend.replaceChildren(
       ...named.map(({ name, style }) => make("span", { className: style }, name)),
@@ -110,8 +139,8 @@ export function chartView({ store, apply }) {
       figure,
       [...surfaceOf(drawn), ...lines().map((series) => traceOf(series, store.scene))],
       {
-        width: figure.clientWidth,
-        height: figure.clientHeight,
+        width: size[0],
+        height: size[1],
         margin: { ...MARGIN, autoexpand: false },
         xaxis: axisOf(drawn.x),
         yaxis: axisOf(drawn.y),
@@ -142,8 +171,8 @@ export function chartView({ store, apply }) {
       area.classList.toggle("veiled", chart.veiled);
       moveDot();
       if (key() === drawnKey) waiting.delete(draw);
-      else if (store.moving) waiting.add(draw);
-      else draw();
+      else if (!store.moving || !drawn) draw();
+      else if (!bendLines()) waiting.add(draw);
     },
     remove() {
       waiting.delete(draw);

@@ -102,7 +102,7 @@ export function player(store) {
   /** @param {Progress | null} newProgress */
   return (newProgress) => {
     progress = newProgress;
-    byId("player").hidden = !progress;
+    byId("player").toggleAttribute("hidden", !progress);
     if (!progress) return;
     const { step, steps, steps_per_epoch: perEpoch, title, detail } = progress;
     const [forth] = spacing(progress);

@@ -44,8 +44,8 @@ export function resultsPanel(plot) {
     showPicture({ summary, notes, cells, ties }) {
       setParagraphs(byId("summary"), summary);
       setParagraphs(byId("notes"), notes);
-      byId("key-cells").hidden = cells.sizes.length === 0;
-      byId("key-ties").hidden = !ties;
+      byId("key-cells").toggleAttribute("hidden", cells.sizes.length === 0);
+      byId("key-ties").toggleAttribute("hidden", !ties);
     },
     /** @param {Report} report */
     showReport({ errors, verdict }) {

@@ -1,6 +1,6 @@
 /** The tabs beside the plot, of which one shows at a time. */
 
-import { byId } from "../dom.js";
+import { byId, changeDetector } from "../dom.js";
 
 /** @param {import("../store.js").Store} store */
 export function tabs(store) {
@@ -8,7 +8,9 @@ export function tabs(store) {
   for (const radio of radios) {
     radio.onchange = () => store.show({ ...store.scene, tab: radio.value });
   }
+  const changed = changeDetector();
   store.subscribe(() => {
+    if (!changed(store.scene.tab)) return;
     for (const radio of radios) {
       const on = radio.value === store.scene.tab;
       radio.checked = on;

@@ -12,8 +12,18 @@ import { arrowOnScreen } from "./arrow.js";
  * @param {number[] | null | undefined} pixel
  */
 function put(element, pixel) {
-  element.setAttribute("visibility", pixel ? "inherit" : "hidden");
-  if (pixel) element.setAttribute("transform", `translate(${pixel})`);
+  set(element, "visibility", pixel ? "inherit" : "hidden");
+  if (pixel) set(element, "transform", `translate(${pixel})`);
+}
+
+/**
+ * Setting the same value again would still cost a repaint.
+ * @param {Element} element
+ * @param {string} name
+ * @param {string} value
+ */
+function set(element, name, value) {
+  if (element.getAttribute(name) !== value) element.setAttribute(name, value);
 }
 
 export class Grips {
@@ -59,9 +69,9 @@ export class Grips {
   #place(group, arrow, scene, viewport) {
     const { start, angle, reach, along } = arrowOnScreen(viewport, arrow);
     const [shaft, foot, name] = group.children;
-    group.setAttribute("color", arrow.label ? classColour(scene, arrow.label) : "inherit");
-    shaft.setAttribute("d", `M0-1.3H${reach - 12}V-6L${reach} 0L${reach - 12} 6V1.3H0Z`);
-    shaft.setAttribute("transform", `translate(${start}) rotate(${(180 * angle) / Math.PI})`);
+    set(group, "color", arrow.label ? classColour(scene, arrow.label) : "inherit");
+    set(shaft, "d", `M0-1.3H${reach - 12}V-6L${reach} 0L${reach - 12} 6V1.3H0Z`);
+    set(shaft, "transform", `translate(${start}) rotate(${(180 * angle) / Math.PI})`);
     put(foot, arrow.on_line ? start : null);
     put(name, along(reach + 11));
   }

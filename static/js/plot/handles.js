@@ -58,7 +58,7 @@ function lineHandle(plot, arrow, pixel, reach) {
   const off = (pixel[0] - start[0]) * Math.cos(angle) + (pixel[1] - start[1]) * Math.sin(angle);
   if (Math.abs(off) > 0.6 * reach) return undefined;
   return {
-    small: false,
+    small: apart(pixel, start) <= 0.7 * reach,
     move(to) {
       // Only movement across the line counts, so the arrow does not slide out of view along it.
       const by = (to[0] - pixel[0]) * Math.cos(angle) + (to[1] - pixel[1]) * Math.sin(angle);

@@ -32,6 +32,8 @@ export class Plot {
   /** @type {Pair} */
   #size = [this.element.clientWidth, this.element.clientHeight];
   #viewport;
+  /** @type {DOMRect | null} */
+  #corner = null;
 
   /** @param {import("../store.js").Store} store */
   constructor(store) {
@@ -42,7 +44,11 @@ export class Plot {
       this.onPointing();
     });
     store.subscribe(this.refresh);
+    addEventListener("scroll", () => {
+      this.#corner = null;
+    });
     new ResizeObserver(() => {
+      this.#corner = null;
       const { clientWidth, clientHeight } = this.element;
       if (clientWidth === this.#size[0] && clientHeight === this.#size[1]) return;
       this.#size = [clientWidth, clientHeight];
@@ -63,7 +69,9 @@ export class Plot {
    * @returns {Pair}
    */
   pixelOf({ clientX, clientY }) {
-    const { left, top } = this.element.getBoundingClientRect();
+    // Measuring forces a layout, so a drag measures once.
+    if (!this.store.moving || !this.#corner) this.#corner = this.element.getBoundingClientRect();
+    const { left, top } = this.#corner;
     const { margin } = this.viewport;
     return [clientX - left - margin.l, clientY - top - margin.t];
   }
