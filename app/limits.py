@@ -6,6 +6,7 @@ GRID_SIDE = 2048
 QUERY_ROWS = 100_000
 NAME_LENGTH = 60
 EPOCHS = 10_000
+RIVALS = 3
 # Squares of differences, even after scaling, then stay far below the largest float.
 COORDINATE = 1e100
 NARROWEST_VIEW = 1e-50
@@ -15,8 +16,11 @@ MESSAGE_BYTES = 8_000_000
 # One operation is roughly a nanosecond on a laptop.
 MOVING_BUDGET = 12e6  # A grid drawn in the middle of a drag.
 FRAME_BUDGET = 120e6  # The most that runs on a frame thread; more goes to the worker process.
+SHARP_BUDGET = 500e6  # The page's grid at rest.
 GRID_BUDGET = 2e9  # Any grid; past this it is made coarser.
 TRAINING_BUDGET = 200e6  # One run of SGD; past this it gets fewer epochs.
+FIT_BUDGET = 2e9  # Any other fit; past this it gets fewer trees, rounds or iterations.
+STUDY_BUDGET = 30e9  # One study; past this it uses a sample of the points.
 
 FRAME_THREADS = 4
-WORKER_QUEUE = 8  # Costly jobs running or waiting.
+WORKER_QUEUE = 8  # Costly jobs running or waiting, for each worker process.

@@ -1,6 +1,7 @@
 """The scene: one small document from which everything on screen is computed."""
 
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, Annotated, Any, Literal, NotRequired, Self, Union
 
 import numpy as np
@@ -99,6 +100,17 @@ class Source(Document):
     size: Annotated[int, Field(ge=0, le=limits.POINTS)]
     noise: Annotated[float, Field(ge=0, le=1)]
     seed: Seed = 0
+    flip: Annotated[float, Field(ge=0, le=0.5)] = 0
+    """The chance that a point has a wrong label."""
+
+
+class Tuning(Document):
+    """How the curve is measured."""
+
+    knob: Name | None = None
+    """The parameter along it. Left out, or if the model has no such knob, it is the model's first."""
+    method: Literal["auto", "holdout", "folds", "leave-one-out"] = "auto"
+    folds: Annotated[int, Field(ge=2, le=20)] = 5
 
 
 class Probe(Document):
@@ -118,20 +130,25 @@ class Scene(Document):
     ] = []
     axes: Axes = Axes()
     model: AnyModel
+    rivals: Annotated[list[AnyModel], Field(max_length=limits.RIVALS)] = []
+    """Other models, shown beside it on the same points."""
+    tuning: Tuning = Tuning()
     view: View = View()
     seed: Seed = 0
     step: Annotated[int, Field(ge=0, le=limits.EPOCHS * limits.POINTS)] | None = None
     """How many updates of training to show. Left out, training runs to its end."""
     source: Source | None = None
     probe: Probe | None = None
-    tab: Literal["working", "points"] = "working"
+    tab: Literal["working", "overfitting", "points"] = "working"
     topics: Annotated[list[Name], Field(max_length=64)] = [
         "ingredients",
         "loss",
         "staircase",
         "densities",
+        "fresh",
+        "curve",
     ]
-    """The open folds of the Working panel. Those that the model does not offer are ignored."""
+    """The open folds of the tabs. Those that the model does not offer are ignored."""
     bits: Annotated[list[Bits], Field(min_length=4, max_length=4)] = [
         [0, 0, 1],
         [0, 0, 0],
@@ -168,7 +185,7 @@ class Scene(Document):
             raise ValueError(
                 f"has points with the label “{unlisted[0]}”, which is not in classes; add it there"
             )
-        for field, value in self.model:
+        for field, value in chain(self.model, *self.rivals):
             if isinstance(value, dict) and (unknown := [key for key in value if key not in names]):
                 raise ValueError(
                     f"names “{unknown[0][: limits.NAME_LENGTH]}” in model.{field}, which is not a "

@@ -7,12 +7,17 @@ OPENING_SET = "moons"
 
 
 def starting_scene(
-    name: str = OPENING_SET, size: int | None = None, noise: float | None = None, seed: int = 0
+    name: str = OPENING_SET,
+    size: int | None = None,
+    noise: float | None = None,
+    seed: int | None = None,
+    flip: float = 0,
 ) -> Scene:
     chosen = SETS[name]
     size = chosen.size if size is None else size
     noise = chosen.noise if noise is None else noise
-    places, labels = chosen.draw(size, noise, seed)
+    seed = chosen.seed if seed is None else seed
+    places, labels = chosen.sample(size, noise, seed, flip)
     return Scene.model_validate(
         {
             "points": [
@@ -22,6 +27,6 @@ def starting_scene(
             "classes": list(chosen.classes),
             "axes": {"x": chosen.axes[0], "y": chosen.axes[1]},
             "model": {"kind": "knn"},
-            "source": {"name": name, "size": size, "noise": noise, "seed": seed},
+            "source": {"name": name, "size": size, "noise": noise, "seed": seed, "flip": flip},
         }
     )

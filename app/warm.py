@@ -2,19 +2,24 @@
 
 from . import limits
 from .models import MODELS
+from .models.wrapped.estimator import Wrapped
 from .picture.frame import render
 from .picture.report import report
 from .scene import Scene
 from .starting import starting_scene
+from .studies.curve import tuning_curve
+from .studies.work import complete
 
 
 def warm_up() -> None:
     points = starting_scene(size=20).points
     for model in [
-        *({"kind": kind} for kind in MODELS),
+        *({"kind": kind} for kind, model in MODELS.items() if not issubclass(model, Wrapped)),
+        {"kind": "logistic", "degree": 2},
         {"kind": "knn", "k": 3, "condense": "hart"},
     ]:
         view = {"width": 32, "height": 32}
         scene = Scene.model_validate({"points": points, "model": model, "view": view})
         render(scene, limits.GRID_BUDGET, 0, False)
         report(scene, 0)
+    complete(tuning_curve(starting_scene(size=20)))

@@ -25,3 +25,9 @@ def exact(value: float) -> str:
 
 def percent(share: float) -> str:
     return f"{100 * share:.1f}%"
+
+
+def over_budget(done: int, wanted: int, what: str) -> str:
+    return (
+        f"Training stopped after {done:,} of {wanted:,} {what}, to stay within the budget of work."
+    )

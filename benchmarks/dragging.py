@@ -17,7 +17,7 @@ from tests.server import Server
 
 from .timing import met, print_table, times
 
-SECONDS = 4
+SECONDS = 3
 DISPLAY_HZ = 60
 MOUSE_HZ = 125
 
@@ -34,7 +34,7 @@ RECORD = """() => {
   addEventListener("pointermove", (event) => { pointer = event.timeStamp; }, {capture: true});
   const send = WebSocket.prototype.send;
   WebSocket.prototype.send = function (text) {
-    if (text !== "ping") asked.set(++sent, pointer);
+    if (text !== "ping" && this.url.endsWith("/ws")) asked.set(++sent, pointer);
     send.call(this, text);
   };
   document.addEventListener("boundary-painted", ({detail}) => {
@@ -151,6 +151,17 @@ GRIPS = [
     ("line, logistic", "#arrows circle", "logistic", {}, {"topics": ["line", "loss"]}),
     ("weight vector, linear", "#arrows text", "linear", {}, {"topics": ["line", "surface"]}),
 ]
+LAB = {"tab": "overfitting"}
+RIVALS = [{"kind": "knn", "k": 15}, {"kind": "logistic"}, {"kind": "tree"}]
+FLEXIBLE = [
+    ("15-NN, with its curve", "knn", {"k": 15}, {**LAB, "topics": ["fresh", "curve"]}),
+    ("1-NN, with thirty refits", "knn", {}, {**LAB, "topics": ["variance"]}),
+    ("logistic, with its curve", "logistic", {}, {**LAB, "topics": ["curve"]}),
+    ("1-NN, beside three rivals", "knn", {}, {"rivals": RIVALS}),
+    ("linear, degree 12", "linear", {"degree": 12}, {}),
+    ("logistic, degree 5", "logistic", {"degree": 5}, {}),
+    *((kind, kind, {}, {}) for kind in ("tree", "svm", "forest", "boosting", "network")),
+]
 DATA = [("moons", 200, 0.9), ("blobs", 200, 0.9), ("moons", 2000, 0.5)]
 
 
@@ -184,16 +195,30 @@ def grip_rows(browser, server):
         yield title, ours.columns, f"{ours.share:.0%}", f"{ours.lag:.0f}", met(ours.share >= 0.9)
 
 
-def main():
+def flexible_rows(browser, server):
+    for title, kind, parameters, scene in FLEXIBLE:
+        rows = rows_of("moons", 200, 0.45, seed=7)
+        ours, _ = drag_ours(browser, server, document(rows, kind, scene, **parameters))
+        yield title, ours.columns, f"{ours.share:.0%}", f"{ours.lag:.0f}"
+
+
+def main(parts=("points", "grips", "flexible")):
     command = (sys.executable, "-m", "benchmarks.baseline")
     with sync_playwright() as playwright, Server() as server, Server(command=command) as baseline:
         header = ["Points", "Model", "Grid across", "Frames with a new boundary"]
         header += ["Pointer to paint (ms)", "Baseline (ms)", "Ratio", "Target"]
         browser = launch(playwright, f"--remote-debugging-port={DEVTOOLS_PORT}")
-        print_table("Dragging a point", header, rows(browser, server, baseline))
+        if "points" in parts:
+            print_table("Dragging a point", header, rows(browser, server, baseline))
         header = ["Dragged", *header[2:5], "Target"]
-        print_table("Dragging other things, with 200 points", header, grip_rows(browser, server))
+        if "grips" in parts:
+            print_table(
+                "Dragging other things, with 200 points", header, grip_rows(browser, server)
+            )
+        if "flexible" in parts:
+            title = "Dragging one of 200 points, with studies and flexible models"
+            print_table(title, ["Scene", *header[1:4]], flexible_rows(browser, server))
 
 
 if __name__ == "__main__":
-    main()
+    main(*[sys.argv[1:]] if sys.argv[1:] else [])

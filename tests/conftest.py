@@ -1,6 +1,6 @@
 import httpx
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 from .server import Server
 
@@ -9,6 +9,7 @@ settings.register_profile(
     derandomize=True,
     deadline=None,
     database=None,
+    phases=[Phase.explicit, Phase.generate],  # The examples are small, and shrinking takes minutes.
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")

@@ -2,8 +2,10 @@
 
 import base64
 import json
+from pathlib import Path
 
 import numpy as np
+import pytest
 
 from app.scene import Scene
 from app.starting import starting_scene
@@ -23,7 +25,7 @@ def scene_of(rows, kind="knn", scene=None, **parameters):
     return Scene.model_validate(document(rows, kind, scene, **parameters))
 
 
-def rows_of(name, size=None, noise=None, seed=0):
+def rows_of(name, size=None, noise=None, seed=None):
     return [(p["x"], p["y"], p["label"]) for p in starting_scene(name, size, noise, seed).points]
 
 
@@ -58,3 +60,11 @@ def unpack(frame):
     codes = np.repeat(picture["runs"][::2], picture["runs"][1::2])
     codes = codes.reshape(picture["rows"], picture["columns"])
     return {**picture, "label": codes >> 8, "shade": codes & 255}
+
+
+def shared(name):
+    """A file that is kept beside the checkout, not in it."""
+    path = Path(__file__).parents[2] / "shared" / name
+    if not path.exists():
+        pytest.skip(f"needs ../shared/{name}")
+    return path

@@ -4,10 +4,7 @@ import json
 
 import pytest
 
-from app.models import MODELS
-
-from .scenes import LECTURE, decode, document
-from .server import ROOT
+from .scenes import LECTURE, decode, document, shared
 
 
 def predict(client, scene, *at):
@@ -96,10 +93,8 @@ def test_the_unknown_person_depends_on_the_unit_of_height(client):
 
 
 def test_the_shared_cases_pass(client):
-    path = ROOT.parent / "shared" / "cases.json"
-    if not path.exists():
-        pytest.skip("needs ../shared/cases.json")
-    cases = [case for case in json.loads(path.read_text()) if case["model"]["kind"] in MODELS]
+    path = shared("cases.json")
+    cases = json.loads(path.read_text())
     assert len(cases) >= 24
     for case in cases:
         scene = {**document(case["points"]), "model": case["model"], "view": case.get("view", {})}

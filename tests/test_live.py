@@ -166,12 +166,55 @@ def test_an_idle_worker_is_retired_and_a_new_one_starts_when_needed(monkeypatch)
     async def twice():
         both = lanes.Lanes()
         async with anyio.create_task_group() as tasks:
-            tasks.start_soon(both.retire_idle_worker)
-            first = await both.run(1e12, os.getpid)
+            tasks.start_soon(both.workers.retire_idle)
+            first = await both.frames.run(1e12, os.getpid)
             with anyio.fail_after(30):
                 while psutil.pid_exists(first):
                     await anyio.sleep(0.02)
-            assert await both.run(1e12, os.getpid) not in (first, os.getpid())
+            assert await both.frames.run(1e12, os.getpid) not in (first, os.getpid())
             tasks.cancel_scope.cancel()
 
     anyio.run(twice)
+
+
+def studying(rows, kind, *folds, **parameters):
+    return document(rows, kind, {"tab": "overfitting", "topics": folds}, **parameters)
+
+
+def test_a_long_study_follows_the_picture_shows_progress_and_is_dropped_on_a_change(server):
+    with open_socket(server) as socket:
+        send(socket, studying(random_rows(0, 300), "forest", "curve", trees=100))
+        replies = until(socket, "study", 1)
+        assert replies[0]["type"] == "picture"
+        while not replies[-1].get("progress"):
+            replies = until(socket, "study", 1)
+        assert replies[-1]["progress"] < 0.5
+        send(socket, studying(LECTURE, "knn", "curve"))
+        replies = until(socket, "study", 2)
+    assert not [r for r in replies[:-1] if r["type"] == "study" and r["progress"] is None]
+    assert replies[-1]["progress"] is None
+
+
+def test_a_long_study_waits_out_a_drag_and_is_not_redone_for_a_turn_of_its_knob(server):
+    rows = random_rows(0, 200)
+    with open_socket(server) as socket:
+        send(socket, studying(rows, "tree", "curve"), moving=True)
+        assert until(socket, "study", 1)[-1]["progress"] == 0
+        send(socket, studying(rows, "tree", "curve"))
+        while (whole := until(socket, "study", 2)[-1])["progress"] is not None:
+            pass
+        send(socket, studying(rows, "tree", "curve", max_depth=2), moving=True)
+        again = until(socket, "study", 3)[-1]
+    assert again["progress"] is None
+    assert again["blocks"][1]["series"] == whole["blocks"][1]["series"]
+
+
+def test_studies_and_edits_over_http(client):
+    scene = client.get("/api/sets/moons").json()
+    for name in ("curve", "amount", "truth", "variance", "confusion", "card"):
+        assert client.post(f"/api/studies/{name}", json=scene).status_code == 200
+    assert client.post("/api/studies/curve", json=scene).json()["best"] == 8
+    assert len(client.post("/api/edits/fresh", json=scene).json()["points"]) == 240
+    refused = client.post("/api/studies/truth", json=document(LECTURE))
+    assert (refused.status_code, "starting set" in refused.json()["detail"]) == (422, True)
+    assert client.post("/api/edits/nothing", json=scene).status_code == 404

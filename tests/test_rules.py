@@ -1,5 +1,6 @@
 """The rules that every model keeps, whatever the data."""
 
+import contextlib
 import json
 import re
 import warnings
@@ -11,18 +12,22 @@ from hypothesis import strategies as st
 
 from app import limits
 from app.catalogue import catalogue
+from app.encoding import to_json
+from app.lab import FOLDS
 from app.models import MODELS
 from app.models.decision import TIE, decide
 from app.picture.frame import render
 from app.picture.report import report
 from app.scene import Scene
 from app.studies.errors import measure
+from app.studies.work import Unfit, Work, perform
 from app.web.answers import evaluation
 from app.working.topic import TOPICS
 
 from .scenes import decode, document, rows_of, scene_of, unpack
 
 every_model = pytest.mark.parametrize("kind", MODELS)
+LIGHT = {"forest": {"trees": 2}, "boosting": {"rounds": 2}, "network": {"epochs": 5}}
 SMALL = {"view": {"width": 23, "height": 17}}
 
 awkward = st.one_of(
@@ -38,7 +43,7 @@ def non_numbers(value):
     """NaN and infinity are written as null in JSON, and by name in text."""
     if isinstance(value, dict):
         for key, item in value.items():
-            if key != "change" and (item is not None or key == "value"):
+            if key not in ("change", "picks") and (item is not None or key == "value"):
                 yield from non_numbers(item)
     elif isinstance(value, list):
         for item in value:
@@ -77,7 +82,8 @@ def test_any_scene_gets_finite_answers_that_agree(kind, data):
         "probe": data.draw(st.none() | st.fixed_dictionaries({"x": awkward, "y": awkward})),
         "topics": list({topic.name for topic in TOPICS}),
     }
-    given = document(data.draw(any_rows), kind, extras, **data.draw(any_parameters(kind)))
+    parameters = {**LIGHT.get(kind, {}), **data.draw(any_parameters(kind))}
+    given = document(data.draw(any_rows), kind, extras, **parameters)
     scene = Scene.model_validate(given)
     with warnings.catch_warnings(action="error"):
         answer = json.loads(evaluation(scene))
@@ -97,6 +103,24 @@ def test_any_scene_gets_finite_answers_that_agree(kind, data):
         non_numbers({key: picture[key] for key in ("marks", "summary", "notes", "progress")})
     )
     assert evaluation(Scene.model_validate(given)) == evaluation(scene)
+
+
+@every_model
+@settings(max_examples=12)
+@given(data=st.data())
+def test_any_scene_gets_finite_studies_or_a_sentence(kind, data):
+    rows = data.draw(any_rows) + data.draw(st.sampled_from([[], rows_of("rugby", 7)]))
+    method = data.draw(st.sampled_from(["auto", "holdout", "folds", "leave-one-out"]))
+    extras = {**SMALL, "tuning": {"method": method, "folds": 2}}
+    scene = scene_of(rows, kind, extras, **LIGHT.get(kind, {}))
+    for fold in [data.draw(st.sampled_from(FOLDS)) for _ in range(2)]:
+        study, results = fold.show(scene), None
+        with warnings.catch_warnings(action="error"), contextlib.suppress(Unfit, StopIteration):
+            while True:
+                item = study.send(results)
+                results = perform(item.function, item.items) if isinstance(item, Work) else None
+                if results is None:
+                    assert not list(non_numbers(json.loads(to_json(item))))
 
 
 @every_model
@@ -134,7 +158,7 @@ def test_a_class_with_no_points_changes_nothing(kind):
         )
         for names in (["A", "B"], ["A", "unused", "B"])
     )
-    assert (three == 2 * two).all()
+    assert (three == np.where(two == TIE, TIE, 2 * two)).all()
 
 
 @every_model

@@ -1,7 +1,7 @@
 """The starting sets. A larger size adds points and keeps the earlier ones where they were."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,12 @@ class Sample(NamedTuple):
 
 
 Draw = Callable[[int, float, int], Sample]
+Density = Callable[[float, Floats, Floats], Floats]
+"""From the noise and a grid's columns and rows: P(class) p(x, y | class), by class, row and column."""
+
+SPOTS = 2048
+GOLDEN = (5**0.5 - 1) / 2
+SHARPEST = 0.05  # A density with less blur than this would fall between the spots.
 
 
 @dataclass(frozen=True)
@@ -24,10 +30,23 @@ class StartingSet:
     about: str
     draw: Draw
     """From the size, the noise (0 to 1) and the seed."""
+    density: Density | None
     size: int = 120
     noise: float = 0.3
     classes: tuple[str, ...] = ("A", "B")
     axes: tuple[str, str] = ("x", "y")
+    seed: int = 0
+
+    def sample(self, size: int, noise: float, seed: int, flip: float) -> Sample:
+        """Each label has a chance of `flip` of being swapped for another."""
+        places, labels = self.draw(size, noise, seed)
+        return Sample(places, flipped(labels, len(self.classes), flip, seed))
+
+
+def flipped(labels: Ints, classes: int, chance: float, seed: int) -> Ints:
+    whether, which = np.random.default_rng([seed, 4]).random((len(labels), 2)).T
+    others = (labels + 1 + (which * (classes - 1)).astype(np.int64)) % classes
+    return np.where(whether < chance, others, labels)
 
 
 @dataclass(frozen=True)
@@ -49,6 +68,29 @@ class Shape:
         places = np.stack(self.spot(labels, *along.random((size, 2)).T), axis=1)
         places += self.deviation(noise) * jitter.standard_normal((size, 2))
         return Sample(places.round(2) + 0.0, labels)
+
+    def density(self, noise: float, xs: Floats, ys: Floats) -> Floats:
+        """The mean of Gaussians at evenly spread spots. Each is a product along the axes."""
+        blur = max(self.deviation(noise), SHARPEST)
+        u, v = (np.arange(SPOTS) + 0.5) / SPOTS, (np.arange(SPOTS) + 0.5) * GOLDEN % 1
+        layers = []
+        for label in range(self.classes):
+            spots = np.unique(np.stack(self.spot(np.full(SPOTS, label), u, v), axis=1), axis=0)
+            across, up = (bell((at - spots[:, [i]]) / blur) / blur for i, at in enumerate((xs, ys)))
+            layers.append(up.T @ across / (len(spots) * self.classes))
+        return np.array(layers)
+
+
+def bell(z: Floats) -> Floats:
+    """The standard normal density. Far out it is 0, since tinier numbers are slow to multiply."""
+    squares = np.square(z.clip(-30, 30))
+    return np.where(squares < 600, np.exp(-squares / 2) / np.sqrt(2 * np.pi), 0)
+
+
+def shaped(title: str, about: str, shape: Shape, size: int, noise: float) -> StartingSet:
+    return StartingSet(
+        title, about, shape, shape.density, size, noise, tuple("ABC"[: shape.classes])
+    )
 
 
 def polar(radius: Floats | float, turns: Floats) -> tuple[Floats, Floats]:
@@ -93,21 +135,34 @@ LECTURE_ROWS = np.array(
 )
 
 
+def club_spread(noise: float) -> float:
+    return 0.4 + 2 * noise
+
+
 def rugby_and_ballet(size: int, noise: float, seed: int) -> Sample:
     """The lecture's ten people, then invented ones like them: eleven players to five dancers."""
     extra = max(0, size - 10)
     labels = (np.arange(extra) % 16 % 3 != 1).astype(np.int64)
     build, height = np.random.default_rng(seed).standard_normal((extra, 2)).T
-    spread = 0.4 + 2 * noise
     centres = LECTURE_ROWS.mean(axis=1)[labels]
     # Taller people are heavier.
-    invented = centres + spread * np.stack([6 * build + 4 * height, 9 * height], axis=1)
+    invented = centres + club_spread(noise) * np.stack([6 * build + 4 * height, 9 * height], axis=1)
     # Below ten, take dancers and players in turn.
     given = np.sort(np.arange(10).reshape(2, 5).T.ravel()[:size])
     return Sample(
         np.concatenate([LECTURE_ROWS.reshape(10, 2)[given], np.maximum(invented.round(), 30)]),
         np.concatenate([given // 5, labels]),
     )
+
+
+def club_density(noise: float, xs: Floats, ys: Floats) -> Floats:
+    """Of the invented people."""
+    spread, layers = club_spread(noise), []
+    for (weight, tall), share in zip(LECTURE_ROWS.mean(axis=1), (5 / 16, 11 / 16), strict=True):
+        height = (ys[:, None] - tall) / (9 * spread)
+        build = ((xs - weight) / spread - 4 * height) / 6
+        layers.append(share * bell(build) * bell(height) / (54 * spread**2))
+    return np.array(layers)
 
 
 def blank(size: int, noise: float, seed: int) -> Sample:
@@ -120,43 +175,42 @@ SETS = {
         "A rugby club and a ballet troupe. The first ten people are the lecture's; the others are "
         "invented.",
         rugby_and_ballet,
+        club_density,
         size=26,
         noise=0.55,
         classes=("dancer", "player"),
         axes=("weight (kg)", "height (cm)"),
     ),
-    "blobs": StartingSet(
-        "Blobs",
-        "Three groups with room between them.",
-        Shape(blobs, (0.3, 1.8), classes=3),
-        size=90,
-        noise=0.25,
-        classes=("A", "B", "C"),
+    "blobs": shaped(
+        "Blobs", "Three groups with room between them.", Shape(blobs, (0.3, 1.8), 3), 90, 0.25
     ),
-    "overlap": StartingSet(
+    "overlap": shaped(
         "Overlap",
         "Two overlapping clusters: even the best boundary makes mistakes.",
         Shape(clusters, (0.7, 2.5)),
-        noise=0.4,
+        120,
+        0.4,
     ),
-    "moons": StartingSet(
-        "Moons", "Two arcs that call for a curved boundary.", Shape(moons, (0, 2)), noise=0.45
+    # The opening set. With this seed, its measured errors are close to the true ones.
+    "moons": replace(
+        shaped("Moons", "Two arcs: the boundary must bend.", Shape(moons, (0, 2)), 120, 0.5), seed=8
     ),
-    "circles": StartingSet(
-        "Circles", "One class surrounds the other.", Shape(circles, (0, 1.6)), noise=0.3
+    "circles": shaped(
+        "Circles", "One class surrounds the other.", Shape(circles, (0, 1.6)), 120, 0.3
     ),
-    "xor": StartingSet(
+    "xor": shaped(
         "XOR",
         "Each feature is useless alone; together they decide.",
         Shape(xor, (0, 1.6)),
-        noise=0.15,
+        120,
+        0.15,
     ),
-    "spirals": StartingSet(
+    "spirals": shaped(
         "Spirals",
         "Two arms that only a very flexible model can follow.",
         Shape(spirals, (0, 1)),
-        size=200,
-        noise=0.2,
+        200,
+        0.2,
     ),
-    "blank": StartingSet("Blank", "An empty sheet for your own points.", blank, size=0, noise=0),
+    "blank": StartingSet("Blank", "An empty sheet for your own points.", blank, None, 0, 0),
 }

@@ -8,12 +8,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
 from ..arrays import Flags, Floats, Ints
+from ..wording import number
 from .decision import Decision, decide
 from .shapes import Mark, Planes, Sites, Window
 
@@ -43,7 +44,7 @@ class Examples:
         lines = np.array([x, y, x + y, x - y]) / (np.ptp(x) + np.ptp(y) or 1)
         return max(int(np.unique_counts(line).counts.max()) for line in lines.round(9))
 
-    def where(self, keep: Flags) -> "Examples":
+    def where(self, keep: Flags | Ints) -> "Examples":
         return replace(
             self, x=self.x[keep], y=self.y[keep], labels=self.labels[keep], rows=self.rows[keep]
         )
@@ -70,6 +71,25 @@ class Progress:
     """A parameter that has to be automatic for the steps to show."""
 
 
+class Knob(NamedTuple):
+    """A parameter that sets how flexible the model is."""
+
+    name: str
+    values: Sequence[float | None]
+    """Those worth trying, from the stiffest to the most flexible. None is no limit."""
+
+
+class Traits(NamedTuple):
+    """What cannot be measured about a model, each in a word."""
+
+    insight: str = "–"
+    """How much reading the fitted model tells about the data."""
+    coding: str = "–"
+    """How hard it is to write."""
+    adding: str = "Refit"
+    """What it takes to learn from one more point."""
+
+
 def parameter(
     default: Any,
     title: str,
@@ -79,7 +99,7 @@ def parameter(
     slider: tuple[float, float | str] | None = None,
     log: bool = False,
     choices: dict[str, str] | None = None,
-    when: dict[str, list[Any]] | None = None,
+    when: Sequence[dict[str, list[Any]]] = (),
     resets: str | None = None,
     control: bool = True,
     **constraints: Any,
@@ -88,8 +108,9 @@ def parameter(
 
     `main` keeps the control in sight. `slider` is its range, where "n" is the number of training
     points and "span" the width of the view. `choices` gives the wording of each value. The control
-    shows only `when` other parameters have the listed values. Changing it `resets` another parameter
-    to automatic, which is what a default of None means. One with no `control` is set on the plot.
+    shows only `when` the other parameters have values that one of the alternatives lists. Changing it
+    `resets` another parameter to automatic, which is what a default of None means. One with no
+    `control` is set on the plot.
     """
     hints: dict[str, Any] = {
         "control": control,
@@ -98,7 +119,7 @@ def parameter(
         "slider": slider and list(slider),
         "log": log,
         "choices": [list(choice) for choice in (choices or {}).items()],
-        "when": when,
+        "when": list(when),
     }
     return Field(
         default,
@@ -116,6 +137,8 @@ class Fitted(ABC):
     notes: Sequence[str] = ()
     """Plain sentences on anything unusual about this fit."""
     failed = False
+    method = ""
+    """How it was fitted, where the steps of training might have been expected."""
 
     @abstractmethod
     def probabilities(self, x: Floats, y: Floats) -> Floats:
@@ -156,8 +179,21 @@ class Model(BaseModel, ABC):
     fits_one_class: ClassVar[bool] = False
     ingredients: ClassVar[tuple[str, str, str]] = ("", "", "")
     """The model, error function and learning algorithm in words, unless `working` has formulas."""
+    traits: ClassVar[Traits] = Traits()
 
     kind: str
+
+    @property
+    def caption(self) -> str:
+        """Its name, with the settings that tell it from another of its kind."""
+        fields = type(self).model_fields
+        settings = [
+            value.replace("_", " ") if isinstance(value, str) else f"{name} = {number(value)}"
+            for name, value in self
+            if isinstance(value, str | int | float)
+            and (value != fields[name].default or name == "k")
+        ]
+        return ", ".join([self.title, *settings]).replace("max_depth", "depth").replace("_", " ")
 
     @abstractmethod
     def fit(self, examples: Examples, run: Run) -> Fitted:
@@ -165,6 +201,20 @@ class Model(BaseModel, ABC):
 
     def leave_one_out(self, examples: Examples) -> Floats | None:
         """Each example's probabilities from a fit without it, if there is a quick way to them."""
+        return None
+
+    def knobs(self, n: int) -> list[Knob]:
+        """What can be tuned, for a fit to n examples."""
+        return []
+
+    def quick_curve(self, knob: Knob, examples: Examples, judged: Examples | None) -> Floats | None:
+        """The mistakes at each of the knob's values (a row each), if there is a quick way to them.
+
+        Without points to be `judged`, each example is judged by a fit without it.
+        """
+        return None
+
+    def quick_curve_cost(self, knob: Knob, examples: Examples, judged: int) -> float | None:
         return None
 
     def steps_for(self, step: int, whole: int, part: int) -> int:

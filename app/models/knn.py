@@ -14,9 +14,9 @@ from .. import limits
 from ..arrays import Floats, Ints
 from ..wording import count, number
 from . import scaling
-from .base import Examples, Fitted, Model, Run, parameter
-from .decision import TOLERANCE, Decision, decide
-from .nearest import cost, grid, hamming, refit, scattered
+from .base import BAND, Examples, Fitted, Knob, Model, Run, Traits, parameter
+from .decision import TOLERANCE, Decision, decide, mistakes
+from .nearest import cost, every_k, grid, hamming, refit, scattered
 from .nearest.condense import condense
 from .nearest.rule import (
     CHEBYSHEV,
@@ -35,10 +35,12 @@ from .shapes import Faded, Mark, Sites, Window
 
 NARROWEST = 1e-100
 """The least sigma: its square is still far from 0."""
+EVERY_K, LARGEST_TRIED = 50, 400
+"""The curve tries each k up to the first, and a few from there to the second."""
 CONDENSING = {"none": "All", "ib2": "IB2", "hart": "Hart"}
 
 
-def distances(examples: Examples, x: float, y: float, rule: Rule) -> Floats:
+def distances(examples: Examples, x: float | Floats, y: float | Floats, rule: Rule) -> Floats:
     """From (x, y) to every example. Subtracting first keeps a large offset from cancelling."""
     return lengths(np.abs(examples.x - x), np.abs(examples.y - y), rule)
 
@@ -64,7 +66,7 @@ def seats(distance: Floats, k: int) -> Floats:
 
 def kernel_weights(distance: Floats, rule: Rule) -> Floats:
     """What a vote from each distance weighs, relative to the nearest so that none overflows."""
-    nearest = distance.min()
+    nearest = distance.min(axis=-1, keepdims=True)
     if rule.kernel == UNIFORM:
         return np.ones_like(distance)
     if rule.kernel == GAUSSIAN:
@@ -72,9 +74,9 @@ def kernel_weights(distance: Floats, rule: Rule) -> Floats:
             excess = (np.square(distance) - np.square(nearest)) / (2 * rule.sigma**2)
         # Rounding must not tell equally near examples apart, however narrow the kernel is.
         return np.where(distance <= nearest * (1 + TOLERANCE), 1.0, np.exp(-excess))
-    if nearest == 0:
-        return np.where(distance == 0, 1.0, 0.0)
-    return np.asarray((nearest / distance) ** (1 if rule.kernel == INVERSE else 2))
+    # If the nearest is at distance 0, all that are farther get nothing.
+    ratio = np.divide(nearest, distance, out=np.ones_like(distance), where=distance > nearest)
+    return np.asarray(ratio ** (1 if rule.kernel == INVERSE else 2))
 
 
 def vote_shares(examples: Examples, x: float, y: float, rule: Rule) -> Floats:
@@ -91,6 +93,7 @@ class Knn(Model):
     title = "kNN"
     position = 1
     fits_one_class = True
+    traits = Traits("Little", "Easy", "Store it")
 
     kind: Literal["knn"] = "knn"
     k: int = parameter(
@@ -107,7 +110,7 @@ class Knn(Model):
     )  # fmt: skip
     sigma: float | None = parameter(
         None, "Width σ", "The Gaussian's width. Automatic is a quarter of the points' spread.",
-        main=True, slider=(0.01, "span"), log=True, when={"kernel": ["gaussian"]},
+        main=True, slider=(0.01, "span"), log=True, when=[{"kernel": ["gaussian"]}],
         ge=NARROWEST, le=limits.COORDINATE,
     )  # fmt: skip
     scale: scaling.Scale = parameter(
@@ -115,11 +118,11 @@ class Knn(Model):
         choices=scaling.CHOICES,
     )  # fmt: skip
     weight_x: float = parameter(
-        1.0, "Weight of {x}", "How much this feature counts in the distance.",
+        1.0, "Importance of {x}", "This feature's weight in the distance.",
         slider=(0, 5), ge=0, le=1000,
     )  # fmt: skip
     weight_y: float = parameter(
-        1.0, "Weight of {y}", "How much this feature counts in the distance.",
+        1.0, "Importance of {y}", "This feature's weight in the distance.",
         slider=(0, 5), ge=0, le=1000,
     )  # fmt: skip
     condense: Literal["none", "ib2", "hart"] = parameter(
@@ -167,14 +170,53 @@ class Knn(Model):
         x, y = examples.x.astype(np.float64), examples.y.astype(np.float64)
         if rule.metric == HAMMING:
             return hamming.Matches(examples, rule).shares_at(x, y, examples.labels)
+        voters, own = merge(examples, rule)
+        places = Places(x, y, *self._without_each(examples), own)
+        return scattered.shares_at(voters, len(examples.classes), rule, places)
+
+    def _without_each(self, examples: Examples) -> tuple[Floats, Floats, Floats]:
+        """The rule's two stretches and its sigma, refitted without each example in turn."""
         stretch, spread = [], []
-        for values, factor in zip((x, y), self._factors(), strict=True):
+        for values, factor in zip((examples.x, examples.y), self._factors(), strict=True):
             deviations = refit.deviations_without(values)
             stretch.append(factor / refit.spreads_without(values, self.scale, deviations))
             spread.append(stretch[-1] * deviations)
-        voters, own = merge(examples, rule)
-        places = Places(x, y, stretch[0], stretch[1], self._sigma(spread), own)
-        return scattered.shares_at(voters, len(examples.classes), rule, places)
+        return stretch[0], stretch[1], self._sigma(spread)
+
+    def knobs(self, n: int) -> list[Knob]:
+        most = max(
+            1, min(n * 2 // 3, LARGEST_TRIED)
+        )  # Past that, the largest class wins everywhere.
+        sparse = np.geomspace(min(most, EVERY_K), most, 8).round().astype(int).tolist()
+        return [Knob("k", sorted({*range(1, min(most, EVERY_K) + 1), *sparse}, reverse=True))]
+
+    def quick_curve(self, knob: Knob, examples: Examples, judged: Examples | None) -> Floats | None:
+        """One sort of the distances serves every k."""
+        if self.condense != "none":
+            return None
+        rule, n, classes = self.rule(examples), len(examples), len(examples.classes)
+        asked = examples if judged is None else judged
+        refitted = judged is None and rule.metric != HAMMING
+        own = np.array(self._without_each(examples))[:, :, None] if refitted else None
+        ks = np.minimum(np.array(knob.values, np.int64), n - (judged is None))
+        wrong = np.empty((len(ks), len(asked)))
+        for rows in np.array_split(np.arange(len(asked)), 1 + len(asked) * n // BAND):
+            if own is not None:
+                rule = Rule(rule.k, rule.metric, rule.kernel, *own[:, rows])
+            distance = distances(examples, asked.x[rows, None], asked.y[rows, None], rule)
+            if judged is None:
+                distance[np.arange(len(rows)), rows] = np.inf
+            order = every_k.nearest_first(distance, int(ks.max()))
+            distance = np.take_along_axis(distance, order, axis=1)
+            weights = kernel_weights(distance, rule)
+            votes = every_k.tallies(distance, weights, examples.labels[order], ks, classes)
+            labels = np.tile(asked.labels[rows], len(ks))
+            wrong[:, rows] = mistakes(votes.reshape(classes, -1), labels).reshape(len(ks), -1)
+        return wrong
+
+    def quick_curve_cost(self, knob: Knob, examples: Examples, judged: int) -> float | None:
+        each = 20.0 * len(examples) + 10.0 * len(knob.values) * len(examples.classes)
+        return 4 * cost.CALL + each * judged if self.condense == "none" else None
 
     def fit_cost(self, examples: Examples) -> float:
         return cost.fit(len(examples)) + (self.condense != "none") * 1.5 * len(examples) ** 2

@@ -11,7 +11,9 @@ import numpy as np
 
 from ..arrays import Floats
 from ..compiled import kernel
-from .descent.family import Descent
+from .base import Examples
+from .descent.exact import least_squares
+from .descent.family import Solvable
 from .descent.sgd import ACTIVATION
 
 
@@ -20,8 +22,8 @@ def identity(sums: Floats) -> None:
     """The output is the weighted sum itself."""
 
 
-class Linear(Descent):
-    """A straight line, fitted by least squares."""
+class Linear(Solvable):
+    """A line, or at a higher degree a curve, by least squares."""
 
     title = "Linear"
     position = 4
@@ -34,9 +36,14 @@ class Linear(Descent):
     def error(self, sums: Floats, targets: Floats) -> Floats:
         return np.asarray(((sums - targets) ** 2 / 2).sum(axis=-1))
 
+    def solve(
+        self, examples: Examples, inputs: Floats, targets: Floats
+    ) -> tuple[Floats, list[str]]:
+        return least_squares(inputs, targets, self.l2), []
+
     def automatic_rates(self, inputs: Floats, epochs: int) -> Floats:
         rates = super().automatic_rates(inputs, epochs)
-        if self.scale == "none":
+        if not self.scaled:
             return rates
         # An update overshoots when rate |x|² > 1, as it would on a far outlier.
         return np.asarray(

@@ -11,10 +11,13 @@ from typing import Literal
 import numpy as np
 from scipy.special import softmax
 
+from .. import limits
 from ..arrays import Floats
 from ..compiled import kernel
+from ..wording import over_budget
 from .base import Examples
-from .descent.family import Descent
+from .descent import exact
+from .descent.family import Solvable, output_count
 from .descent.sgd import ACTIVATION
 
 
@@ -35,8 +38,8 @@ def sigmoid_or_softmax(sums: Floats) -> None:
             sums[c, i] /= total
 
 
-class Logistic(Descent):
-    """A straight line, with probabilities that fade across it."""
+class Logistic(Solvable):
+    """A line or a curve, with probabilities that fade across it."""
 
     title = "Logistic"
     position = 5
@@ -44,6 +47,7 @@ class Logistic(Descent):
     negative = 0.0
     first_rate = 0.3
     curvature = 0.25
+    answer_cost = 9.0
     activate = staticmethod(sigmoid_or_softmax)
 
     kind: Literal["logistic"] = "logistic"
@@ -60,5 +64,21 @@ class Logistic(Descent):
         shifted = sums - sums.max(axis=-1, keepdims=True)
         return np.asarray(np.log(np.exp(shifted).sum(axis=-1)) - (shifted * targets).sum(axis=-1))
 
-    def predict_cost(self, examples: Examples, places: int) -> float:
-        return 9.0 * len(examples.classes) * places
+    def solve(
+        self, examples: Examples, inputs: Floats, targets: Floats
+    ) -> tuple[Floats, list[str]]:
+        steps = min(exact.NEWTON_STEPS, max(5, int(limits.FIT_BUDGET / self._step_cost(examples))))
+        weights, done = exact.newton(inputs, targets, self.l2, self.activate, self.error, steps)
+        if done:
+            return weights, []
+        if steps < exact.NEWTON_STEPS:
+            return weights, [over_budget(steps, exact.NEWTON_STEPS, "Newton steps")]
+        remedy = "" if self.l2 else " An L2 penalty gives them a limit."
+        return weights, [f"The weights were still growing after {steps} Newton steps.{remedy}"]
+
+    def _step_cost(self, examples: Examples) -> float:
+        return exact.newton_step_cost(len(examples), self.input_count, output_count(examples))
+
+    def solving_cost(self, examples: Examples) -> float:
+        steps = (10 + 2 * self.degree) * self._step_cost(examples)
+        return super().solving_cost(examples) + min(limits.FIT_BUDGET, steps)

@@ -12,7 +12,7 @@ from pydantic import Field
 
 from .. import limits
 from ..arrays import Floats
-from .base import Examples, Fitted, Model, Run, parameter
+from .base import Examples, Fitted, Model, Run, Traits, parameter
 from .scaling import SMALLEST_SPREAD, deviation
 
 # As shares of the feature's own deviation, so that its unit cannot matter.
@@ -25,6 +25,7 @@ class NaiveBayes(Model):
 
     title = "Bayes"
     position = 6
+    traits = Traits("Some", "Easy", "Update")
 
     kind: Literal["naive_bayes"] = "naive_bayes"
     priors: dict[str, Annotated[float, Field(ge=0, le=1)]] = parameter(

@@ -31,7 +31,7 @@ def sign(sums: Floats) -> None:
 
 
 class Perceptron(Descent):
-    """A straight line that moves only when it makes a mistake."""
+    """A line that moves only when it makes a mistake."""
 
     title = "Perceptron"
     position = 3
@@ -49,11 +49,17 @@ class Perceptron(Descent):
 
     def automatic_epochs(self, examples: Examples) -> int:
         """Go on until there are no mistakes, when that can happen."""
+        if self.degree > 1 or self.l2:
+            return super().automatic_epochs(examples)
         return RESTLESS_EPOCHS if inseparable_classes(examples) else limits.EPOCHS
 
     def explain(self, examples: Examples, settled: bool) -> list[str]:
         if settled:
             return []
+        if self.l2:
+            return ["The penalty shrinks the weights at every step, so they never quite settle."]
+        if self.degree > 1:
+            return ["The epochs ran out before one went by without a mistake."]
         stuck = inseparable_classes(examples)
         if not stuck:
             return [

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Bytes, Floats, Ints
 
 
 class Window(NamedTuple):
@@ -99,6 +99,14 @@ class Spotlight:
 
 
 @dataclass(frozen=True)
+class Support:
+    """The points that the model is built from."""
+
+    rows: Ints
+    kind: str = "support"
+
+
+@dataclass(frozen=True)
 class Faded:
     rows: Ints
     kind: str = "faded"
@@ -139,6 +147,38 @@ class Borders:
 
 
 @dataclass(frozen=True)
+class Traced:
+    """The lines between unlike cells of a grid over the view."""
+
+    labels: Bytes
+    style: str
+
+
+@dataclass(frozen=True)
+class Paths:
+    """Many lines. Their vertices are pairs from 0 to `GRAIN` across the window."""
+
+    window: list[float]
+    sizes: Ints
+    vertices: Ints
+    style: str
+    kind: str = "paths"
+
+
+GRAIN = 4095
+
+
+@dataclass(frozen=True)
+class Heat:
+    """A tint over the window. `cells` is base64, with a byte for each, lowest row first."""
+
+    window: list[float]
+    columns: int
+    cells: str
+    kind: str = "heat"
+
+
+@dataclass(frozen=True)
 class Caption:
     """Text beside a segment, on the side away from a place."""
 
@@ -161,11 +201,15 @@ Mark = (
     | RightAngle
     | Slider
     | Spotlight
+    | Support
     | Faded
     | Outline
     | Segments
     | Rectangles
     | Borders
+    | Traced
+    | Paths
+    | Heat
     | Caption
     | Dot
 )

@@ -14,7 +14,7 @@ import numpy as np
 from .. import limits
 from ..arrays import Floats
 from ..wording import between, exact
-from .base import Examples, Fitted, Model, Progress, Run, parameter
+from .base import Examples, Fitted, Model, Progress, Run, Traits, parameter
 from .decision import leaders, one_hot
 from .shapes import Mark, Planes, Slider, Window
 
@@ -68,6 +68,7 @@ class Stump(Model):
 
     title = "Stump"
     position = 2
+    traits = Traits("Much", "Easy")
 
     kind: Literal["stump"] = "stump"
     feature: Literal["best", "x", "y"] = parameter(

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .. import limits
 from ..encoding import to_json
 from ..models.base import Fitted
 from ..models.decision import TIE
@@ -24,6 +25,13 @@ Words = NDArray[np.uint16]
 def picture_cost(scene: Scene, budget: float) -> float:
     columns, rows = affordable(scene, budget)
     return scene.model.fit_cost(scene.training) + grid_cost(scene, columns * rows)
+
+
+def draft_budget(scene: Scene) -> float:
+    """Beside a slow fit, a finer grid costs little more."""
+    return min(
+        max(limits.MOVING_BUDGET, scene.model.fit_cost(scene.training) / 10), limits.FRAME_BUDGET
+    )
 
 
 def outlines(fitted: Fitted, grid: Grid, window: Window, budget: float) -> tuple[Lines, Lines]:
@@ -69,6 +77,8 @@ def render(scene: Scene, budget: float, number: int, draft: bool) -> bytes:
     fitted, window = classifier.fitted, scene.window
     grid = paint(scene, classifier, *affordable(scene, budget))
     boundary, cells = outlines(fitted, grid, window, budget)
+    # The page asks for more cells than it has pixels.
+    visibly_coarse = not draft and 3 * len(grid.x) < scene.view.width
     header = {
         "type": "picture",
         "number": number,
@@ -80,8 +90,10 @@ def render(scene: Scene, budget: float, number: int, draft: bool) -> bytes:
         "ties": bool(len(scene.training) and grid.label.max() == TIE),
         "marks": drawable([*overlays(Context(scene, classifier)), *fitted.marks(window)], window),
         "progress": fitted.progress(),
+        "caption": scene.model.caption,
+        "method": fitted.method,
         "summary": fitted.summary(),
-        "notes": [*fitted.notes, *([] if draft else coarseness_note(scene, grid))],
+        "notes": [*fitted.notes, *(coarseness_note(scene, grid) if visibly_coarse else [])],
     }
     arrays = {
         "runs": runs(grid, draft),

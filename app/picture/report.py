@@ -11,7 +11,7 @@ from .marks import drawable
 
 def report(scene: Scene, number: int) -> str:
     context = Context(scene, scene.fit())
-    working, marks = sections(context)
+    working, marks = sections(context) if scene.tab == "working" else (None, [])
     errors = measure(scene, context.classifier)
     answer = {
         "type": "report",
@@ -25,4 +25,4 @@ def report(scene: Scene, number: int) -> str:
 
 
 def report_cost(scene: Scene) -> float:
-    return errors_cost(scene) + working_cost(scene)
+    return errors_cost(scene) + (working_cost(scene) if scene.tab == "working" else 0)

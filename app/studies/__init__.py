@@ -1,1 +1,1 @@
-"""Measurements that follow the picture."""
+"""Measurements that follow the picture: errors, tuning curves, resampling and the truth."""

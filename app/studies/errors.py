@@ -38,7 +38,8 @@ def score(method: Method, probabilities: Floats, examples: Examples) -> Score:
     wrong = mistakes(probabilities, examples.labels)
     total = round(float(wrong.sum()), 9)  # Thirds must add up the same way in any order.
     rows = examples.rows[wrong > 0].tolist()
-    return Score(method, total / len(examples), total, len(examples), rows)
+    folds = min(FOLDS, len(examples)) if method == "folds" else None
+    return Score(method, total / len(examples), total, len(examples), rows, folds)
 
 
 def stratified_folds(labels: Ints, folds: int, seed: int) -> Ints:
@@ -49,21 +50,40 @@ def stratified_folds(labels: Ints, folds: int, seed: int) -> Ints:
     return fold
 
 
-def cross_validate(model: Model, examples: Examples, run: Run) -> Score:
-    """Judge every point by a model that was fitted, scaling included, without it."""
-    left_out = model.leave_one_out(examples)
-    if left_out is not None:
-        return score("leave-one-out", left_out, examples)
-    folds = min(FOLDS, len(examples))
-    fold = stratified_folds(examples.labels, folds, run.seed)
+def wrong_on(model: Model, examples: Examples, run: Run, judged: Examples) -> Floats:
+    """The mistakes on some points of a model that is fitted to others."""
+    classifier = Classifier(model, examples, run)
+    return mistakes(classifier.probabilities(judged.x, judged.y), judged.labels)
+
+
+def judging_cost(model: Model, examples: Examples, judged: int) -> float:
+    return 100e3 + model.fit_cost(examples) + model.predict_cost(examples, judged)
+
+
+def in_folds(model: Model, examples: Examples, run: Run, fold: Ints) -> Floats:
+    """Each point's probabilities from a model fitted, scaling included, without its fold."""
     probabilities = np.empty((len(examples.classes), len(examples)))
-    for held in fold == np.arange(folds)[:, None]:
+    for held in fold == np.unique(fold)[:, None]:
         rest = examples.where(~held)
         # Part-way through training, each fold gets the same number of epochs as the whole.
         step = None if run.step is None else model.steps_for(run.step, len(examples), len(rest))
         classifier = Classifier(model, rest, replace(run, step=step))
         probabilities[:, held] = classifier.probabilities(examples.x[held], examples.y[held])
-    return replace(score("folds", probabilities, examples), folds=folds)
+    return probabilities
+
+
+def unseen_answers(
+    model: Model, training: Examples, test: Examples, run: Run, fitted: Classifier | None = None
+) -> tuple[Method, Floats, Examples]:
+    """Probabilities at the test points, or else at training points that were left out."""
+    if len(test):
+        classifier = fitted or Classifier(model, training, run)
+        return "test", classifier.probabilities(test.x, test.y), test
+    left_out = model.leave_one_out(training)
+    if left_out is not None:
+        return "leave-one-out", left_out, training
+    fold = stratified_folds(training.labels, FOLDS, run.seed)
+    return "folds", in_folds(model, training, run, fold), training
 
 
 def measure(scene: Scene, classifier: Classifier) -> Errors:
@@ -71,10 +91,8 @@ def measure(scene: Scene, classifier: Classifier) -> Errors:
     if len(training) == 0:
         return Errors(None, None)
     unseen = None
-    if len(test):
-        unseen = score("test", classifier.probabilities(test.x, test.y), test)
-    elif len(training) > 1:
-        unseen = cross_validate(scene.model, training, scene.run)
+    if len(test) or len(training) > 1:
+        unseen = score(*unseen_answers(scene.model, training, test, scene.run, classifier))
     return Errors(
         score("training", classifier.probabilities(training.x, training.y), training), unseen
     )
@@ -84,9 +102,3 @@ def errors_cost(scene: Scene) -> float:
     model, training = scene.model, scene.training
     places = len(training) + len(scene.points)
     return (1 + FOLDS) * model.fit_cost(training) + model.predict_cost(training, places)
-
-
-def errors_with(scene: Scene, model: Model) -> Errors:
-    """The errors of another model on the same points."""
-    other = scene.model_copy(update={"model": model})
-    return measure(other, other.fit())

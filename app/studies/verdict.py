@@ -38,6 +38,8 @@ def verdict(errors: Errors, training: Examples, fitted: Fitted) -> str:
         return "Underfitting: even on its own points it does little better than a blind guess."
     if gap > noise:
         return "Overfitting: it does better on the points that it learned from than on new ones."
+    if gap > 0.1:
+        return "Unseen is higher, but with so few points that could be chance."
     if gap < -noise:
         return "Unseen is lower by luck: other points, or other fits, happened to do better."
     return "The two are within chance of each other: no sign of overfitting."

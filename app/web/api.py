@@ -1,6 +1,6 @@
 """The HTTP API."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Mapping
 from typing import Annotated, Any, TypeVar
 
 import anyio
@@ -10,12 +10,30 @@ from typing_extensions import TypedDict
 
 from .. import limits
 from ..data.sets import SETS
+from ..edits import EDITS
+from ..encoding import to_json
 from ..scene import Scene
 from ..starting import starting_scene
+from ..studies.amount import learning_curve
+from ..studies.comparison import confusion, report_card
+from ..studies.curve import tuning_curve
+from ..studies.resampling import spread
+from ..studies.truth import truth
+from ..studies.work import Study
 from . import answers
-from .lanes import Lanes
+from .lanes import Lane
+from .studying import Driver
 
 Input = TypeVar("Input")
+
+STUDIES: dict[str, Callable[[Scene], Study[Any]]] = {
+    "curve": tuning_curve,
+    "amount": learning_curve,
+    "truth": truth,
+    "variance": spread,
+    "confusion": confusion,
+    "card": report_card,
+}
 
 
 class Problem(TypedDict):
@@ -31,12 +49,7 @@ router = APIRouter(
 )
 
 
-async def compute(
-    request: Request, cost: Callable[[Input], float], work: Callable[[Input], bytes], given: Input
-) -> Response:
-    """Run the work in its lane, and stop it if the caller hangs up."""
-    lanes: Lanes = request.app.state.lanes
-    operations = await lanes.run(0, cost, given)
+async def unless_hung_up(request: Request, answer: Callable[[], Awaitable[bytes]]) -> Response:
     response = Response(status_code=499)
 
     async def stop_on_hang_up() -> None:
@@ -46,13 +59,35 @@ async def compute(
     try:
         async with anyio.create_task_group() as tasks:
             tasks.start_soon(stop_on_hang_up)
-            response = Response(
-                await lanes.run(operations, work, given), media_type="application/json"
-            )
+            response = Response(await answer(), media_type="application/json")
             tasks.cancel_scope.cancel()
     except* Exception as group:
         raise group.exceptions[0] from None
     return response
+
+
+async def compute(
+    request: Request, cost: Callable[[Input], float], work: Callable[[Input], bytes], given: Input
+) -> Response:
+    lane: Lane = request.app.state.lanes.following
+    operations = await lane.run(0, cost, given)
+    return await unless_hung_up(request, lambda: lane.run(operations, work, given))
+
+
+async def studied(request: Request, study: Study[Any]) -> Response:
+    async def carry_on(share: float) -> None:
+        pass
+
+    async def answer() -> bytes:
+        return to_json(await Driver(request.app.state.lanes.studies).run(study, carry_on))
+
+    return await unless_hung_up(request, answer)
+
+
+def named(options: Mapping[str, Input], name: str) -> Input:
+    if name not in options:
+        raise HTTPException(404, f"name must be one of {', '.join(options)}.")
+    return options[name]
 
 
 @router.post("/evaluate", response_model=answers.Evaluation)
@@ -67,6 +102,18 @@ async def predict(request: Request, query: answers.Query) -> Response:
     return await compute(request, answers.prediction_cost, answers.prediction, query)
 
 
+@router.post("/studies/{name}")
+async def study(request: Request, name: str, scene: Scene) -> Response:
+    """The findings of one of the Overfitting tab's studies."""
+    return await studied(request, named(STUDIES, name)(scene))
+
+
+@router.post("/edits/{name}")
+def edit(name: str, scene: Scene) -> Scene:
+    """The scene after an edit that draws new points or draws lots."""
+    return named(EDITS, name)(scene)
+
+
 @router.post("/scenes")
 def check(scene: Scene) -> Scene:
     """The scene, checked and with every default filled in."""
@@ -78,9 +125,9 @@ def starting_set(
     name: str,
     size: Annotated[int | None, QueryParameter(ge=0, le=limits.POINTS)] = None,
     noise: Annotated[float | None, QueryParameter(ge=0, le=1)] = None,
-    seed: Annotated[int, QueryParameter(ge=0, lt=2**32)] = 0,
+    seed: Annotated[int | None, QueryParameter(ge=0, lt=2**32)] = None,
+    flip: Annotated[float, QueryParameter(ge=0, le=0.5)] = 0,
 ) -> Any:
     """A starting set, as a scene."""
-    if name not in SETS:
-        raise HTTPException(404, f"name must be one of {', '.join(SETS)}.")
-    return starting_scene(name, size, noise, seed)
+    named(SETS, name)
+    return starting_scene(name, size, noise, seed, flip)

@@ -10,6 +10,7 @@ from fastapi.responses import JSONResponse
 from starlette.types import ASGIApp
 
 from .. import __version__, limits
+from ..studies.work import Unfit
 from . import api, assets, live, pages
 from .guards import Guards
 from .lanes import RETRY_SECONDS, Busy, Lanes
@@ -20,7 +21,7 @@ from .problems import TOO_LARGE, explain
 async def lifespan(app: FastAPI) -> AsyncIterator[None]:
     app.state.lanes = Lanes()
     async with anyio.create_task_group() as tasks:
-        tasks.start_soon(app.state.lanes.retire_idle_worker)
+        tasks.start_soon(app.state.lanes.workers.retire_idle)
         yield
         tasks.cancel_scope.cancel()
 
@@ -46,6 +47,10 @@ def create_app() -> ASGIApp:
     @app.exception_handler(RequestValidationError)
     async def invalid(request: Request, error: RequestValidationError) -> JSONResponse:
         return JSONResponse({"detail": explain(error.errors())}, 422)
+
+    @app.exception_handler(Unfit)
+    async def unfit(request: Request, error: Unfit) -> JSONResponse:
+        return JSONResponse({"detail": str(error)}, 422)
 
     @app.exception_handler(413)
     async def too_large(request: Request, error: Exception) -> JSONResponse:

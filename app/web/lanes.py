@@ -1,8 +1,8 @@
 """Where computation runs, so that it never blocks the event loop or other people's frames.
 
-Cheap work goes to a few threads, whose kernels release the GIL. Costly work goes to one worker
-process, which starts when it is first needed. Cancelling a costly job ends that process, and
-so does a spell with no work.
+Cheap work goes to a few threads, whose kernels release the GIL. Costly work queues for a worker
+process: one for pictures that someone is dragging, and one for all that can follow. A worker starts
+when it is first needed. Cancelling a long job ends its process, and so does a spell with no work.
 """
 
 import contextlib
@@ -23,57 +23,107 @@ Arguments = TypeVarTuple("Arguments")
 
 RETRY_SECONDS = 2
 IDLE_SECONDS = 60.0
+GRACE_SECONDS = (
+    2.0  # A cancelled job may go on this long, since a new worker takes as long to start.
+)
 
 
 class Busy(Exception):
     """Costly work cannot be done just now. Its text is for the user."""
 
 
-class Lanes:
+def start_worker() -> None:
+    if hasattr(os, "nice"):
+        os.nice(5)  # Frames come first when the cores are few.
+    warm_up()
+
+
+class Workers:
+    """The processes. AnyIO hands a job to any that is idle, and starts one if none is."""
+
     def __init__(self) -> None:
-        self._threads = anyio.CapacityLimiter(limits.FRAME_THREADS)
-        self._worker = anyio.Lock()
-        self._queued = 0
-        self._running = False
+        self._idle = 0
         self._jobs = 0
+        self._starting = anyio.Lock()
+
+    async def run(self, work: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
+        """Unless the work returns, its process is taken to be gone."""
+        self._jobs += 1
+        async with self._starting:
+            if not self._idle:
+                # A start that is cancelled half-way would leave its process behind.
+                with anyio.CancelScope(shield=True):
+                    await anyio.to_process.run_sync(start_worker)
+                self._idle += 1
+            await anyio.lowlevel.checkpoint_if_cancelled()
+            self._idle -= 1
+        finished, job = anyio.Event(), anyio.CancelScope(shield=True)
+
+        async def stop_if_cancelled() -> None:
+            try:
+                await finished.wait()
+            finally:
+                job.deadline = anyio.current_time() + GRACE_SECONDS
+
+        try:
+            async with anyio.create_task_group() as tasks:
+                tasks.start_soon(stop_if_cancelled)
+                with job:
+                    result = await anyio.to_process.run_sync(work, *arguments, cancellable=True)
+                    self._idle += 1
+                finished.set()
+        except BaseExceptionGroup as group:
+            raise group.exceptions[0] from None
+        await anyio.lowlevel.checkpoint_if_cancelled()
+        return result
+
+    async def retire_idle(self) -> None:
+        """Runs for the server's life. A worker holds about as much memory as the server does."""
+        while True:
+            jobs = self._jobs
+            await anyio.sleep(IDLE_SECONDS)
+            while self._idle and jobs == self._jobs:
+                self._idle -= 1
+                with contextlib.suppress(anyio.BrokenWorkerProcess):
+                    await anyio.to_process.run_sync(os._exit, 0)
+
+
+class Queue:
+    """Costly jobs, one at a time."""
+
+    def __init__(self, workers: Workers) -> None:
+        self._workers, self._turn, self._queued = workers, anyio.Lock(), 0
+
+    async def run(self, work: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
+        if self._queued >= limits.WORKER_QUEUE:
+            raise Busy("The server is busy with other costly scenes. Try again in a moment.")
+        self._queued += 1
+        try:
+            async with self._turn:
+                return await self._workers.run(work, *arguments)
+        except (anyio.BrokenWorkerProcess, KeyboardInterrupt) as error:  # Ctrl+C reaches it too.
+            raise Busy("The server's worker process was stopped. Try again.") from error
+        finally:
+            self._queued -= 1
+
+
+class Lane:
+    def __init__(self, threads: anyio.CapacityLimiter, queue: Queue) -> None:
+        self._threads, self._queue = threads, queue
 
     async def run(
         self, cost: float, work: Callable[[*Arguments], Result], *arguments: *Arguments
     ) -> Result:
         if cost <= limits.FRAME_BUDGET:
             return await anyio.to_thread.run_sync(work, *arguments, limiter=self._threads)
-        if self._queued >= limits.WORKER_QUEUE:
-            raise Busy("The server is busy with other costly scenes. Try again in a moment.")
-        self._queued += 1
-        self._jobs += 1
-        try:
-            async with self._worker:
-                return await self._in_worker(work, *arguments)
-        except (anyio.BrokenWorkerProcess, KeyboardInterrupt) as error:  # Ctrl+C reaches it too.
-            raise Busy("The server's worker process was stopped. Try again.") from error
-        finally:
-            self._queued -= 1
+        return await self._queue.run(work, *arguments)
 
-    async def _in_worker(
-        self, work: Callable[[*Arguments], Result], *arguments: *Arguments
-    ) -> Result:
-        if not self._running:
-            # A start that is cancelled half-way would leave its process behind.
-            with anyio.CancelScope(shield=True):
-                await anyio.to_process.run_sync(warm_up)
-            self._running = True
-        await anyio.lowlevel.checkpoint_if_cancelled()
-        self._running = False  # Unless the work returns, the process is gone.
-        result = await anyio.to_process.run_sync(work, *arguments, cancellable=True)
-        self._running = True
-        return result
 
-    async def retire_idle_worker(self) -> None:
-        """Runs for the server's life. The worker holds about as much memory as the server does."""
-        while True:
-            jobs = self._jobs
-            await anyio.sleep(IDLE_SECONDS)
-            async with self._worker:
-                if self._running and jobs == self._jobs:
-                    with contextlib.suppress(anyio.BrokenWorkerProcess):
-                        await self._in_worker(os._exit, 0)
+class Lanes:
+    def __init__(self) -> None:
+        self.workers = Workers()
+        threads, background = anyio.CapacityLimiter(limits.FRAME_THREADS), Queue(self.workers)
+        self.frames = Lane(threads, Queue(self.workers))
+        self.following = Lane(threads, background)
+        """For fine pictures, errors and the HTTP API."""
+        self.studies = Lane(anyio.CapacityLimiter(1), background)

@@ -1,7 +1,7 @@
 """The playground's socket: scenes come in, pictures and reports go out, and the newest scene wins.
 
 Messages are numbered from 1 as they arrive, and every reply carries the number that it answers.
-Quick pictures, fine pictures and reports each have a loop, so the slow never delay the quick.
+Quick pictures, fine pictures, reports and studies each have a loop, so the slow never delay the quick.
 """
 
 import logging
@@ -14,10 +14,11 @@ from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 from pydantic import ValidationError
 
 from .. import limits
-from ..picture.frame import picture_cost, render
+from ..picture.frame import draft_budget, picture_cost, render
 from ..picture.report import report, report_cost
 from ..scene import Document, Scene
-from .lanes import RETRY_SECONDS, Busy, Lanes
+from .lab import Lab
+from .lanes import RETRY_SECONDS, Busy, Lane, Lanes
 from .newest import GRACE_SECONDS, Newest
 from .problems import explain
 
@@ -39,17 +40,26 @@ def read(raw: str | bytes) -> Message:
     return message
 
 
+async def rest(started: float) -> None:
+    """In a drag, leave most of the processor to the pictures."""
+    await anyio.sleep(
+        min(GRACE_SECONDS, max(REPORT_GAP_SECONDS, 6 * (anyio.current_time() - started)))
+    )
+
+
 class Connection:
     def __init__(self, socket: WebSocket, lanes: Lanes) -> None:
         self.socket, self.lanes = socket, lanes
         self.pictures: Newest[str | bytes] = Newest(self.quick_picture)
         self.fine_pictures: Newest[Scene | None] = Newest(self.fine_picture)
         self.reports: Newest[Message] = Newest(self.follow)
+        self.studies: Newest[Message] = Newest(self.study)
+        self.lab = Lab(lanes.studies, socket.send_text, lambda: self.studies.outdated)
         self.latest = 0
 
     async def serve(self) -> None:
         async with anyio.create_task_group() as tasks:
-            for loop in (self.pictures, self.fine_pictures, self.reports):
+            for loop in (self.pictures, self.fine_pictures, self.reports, self.studies):
                 tasks.start_soon(loop.run)
             number = 0
             while (event := await self.socket.receive())["type"] == "websocket.receive":
@@ -68,9 +78,10 @@ class Connection:
         self, loop: Newest[Any], number: int, cost: float, work: Callable[..., Any], *arguments: Any
     ) -> None:
         """Send the work's result. While the server is busy, keep trying until it is outdated."""
+        lane: Lane = self.lanes.frames if loop is self.pictures else self.lanes.following
         while True:
             try:
-                result = await self.lanes.run(cost, work, *arguments)
+                result = await lane.run(cost, work, *arguments)
             except Busy as busy:
                 await self.say("busy", number=number, detail=str(busy))
                 await anyio.sleep(RETRY_SECONDS)
@@ -88,26 +99,28 @@ class Connection:
 
     async def quick_picture(self, number: int, raw: str | bytes) -> None:
         try:
-            message = await self.lanes.run(0, read, raw)
+            message = await self.lanes.frames.run(0, read, raw)
         except ValidationError as error:
             await self.say("refused", number=number, detail=explain(error.errors()))
             return
         scene = message.scene
         self.latest = number
-        slow = picture_cost(scene, limits.GRID_BUDGET) > limits.FRAME_BUDGET / 3
+        slow = picture_cost(scene, limits.SHARP_BUDGET) > limits.FRAME_BUDGET / 3
         draft = message.moving or slow
-        budget = limits.MOVING_BUDGET if draft else limits.GRID_BUDGET
+        budget = draft_budget(scene) if draft else limits.SHARP_BUDGET
         self.fine_pictures.hurry()
         cost = picture_cost(scene, budget)
         await self.compute(self.pictures, number, cost, render, scene, budget, number, draft)
         self.fine_pictures.put(number, scene if slow and not message.moving else None)
         self.reports.put(number, message)
+        self.studies.put(number, message)
         if not message.moving:
             self.reports.hurry()
+        self.studies.hurry()
 
     async def fine_picture(self, number: int, scene: Scene | None) -> None:
         if scene is not None:
-            budget = limits.GRID_BUDGET
+            budget = limits.SHARP_BUDGET
             cost = picture_cost(scene, budget)
             await self.compute(
                 self.fine_pictures, number, cost, render, scene, budget, number, False
@@ -117,9 +130,15 @@ class Connection:
         started = anyio.current_time()
         scene = message.scene
         await self.compute(self.reports, number, report_cost(scene), report, scene, number)
-        if message.moving:  # Leave most of the processor to the pictures.
-            rest = max(REPORT_GAP_SECONDS, 6 * (anyio.current_time() - started))
-            await anyio.sleep(min(GRACE_SECONDS, rest))
+        if message.moving:
+            await rest(started)
+
+    async def study(self, number: int, message: Message) -> None:
+        if message.scene.tab == "overfitting":
+            started = anyio.current_time()
+            await self.lab.show(message.scene, number, message.moving)
+            if message.moving:
+                await rest(started)
 
 
 @router.websocket("/ws")

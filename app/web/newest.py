@@ -7,8 +7,7 @@ import anyio
 
 Item = TypeVar("Item")
 
-# How long outdated work may go on. Stopping it ends the worker process, which is slow to restart.
-GRACE_SECONDS = 0.5
+GRACE_SECONDS = 0.5  # How long outdated work may go on.
 
 
 class Newest(Generic[Item]):

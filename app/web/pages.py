@@ -11,6 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from .. import limits
 from ..catalogue import catalogue
 from ..data.sets import SETS, StartingSet
+from ..lab import FOLDS
 from ..starting import OPENING_SET
 from . import assets
 
@@ -41,9 +42,10 @@ def playground_html() -> str:
     setup: dict[str, Any] = {
         "models": catalogue(),
         "sets": {
-            name: {"about": chosen.about, "size": chosen.size, "noise": chosen.noise}
+            name: {field: getattr(chosen, field) for field in ("about", "size", "noise", "seed")}
             for name, chosen in SETS.items()
         },
+        "folds": [[fold.name, fold.title] for fold in FOLDS],
         "opening": OPENING_SET,
         "limits": {
             "points": limits.POINTS,

@@ -45,7 +45,7 @@ def field_name(error: Mapping[str, Any]) -> str:
     name = ""
     for i, part in enumerate(place):
         is_wrapper = i == 0 and part in ("body", "query", "path")
-        is_kind = part in MODELS and place[i - 1] == "model"
+        is_kind = part in MODELS and (place[i - 1] == "model" or "rivals" in place[i - 2 : i - 1])
         if isinstance(part, int):
             name += f"[{part}]"
         elif not is_wrapper and not is_kind:

@@ -23,9 +23,13 @@ def three(fitted: Gaussians, context: Context) -> tuple[list[Block], list[Block]
     densities = fitted.log_density(0, examples.x)[own] + fitted.log_density(1, examples.y)[own]
     with np.errstate(divide="ignore"):
         loss = float(-(np.log(fitted.priors)[examples.labels] + densities).mean())
+    priors = zip(examples.classes, fitted.priors.tolist(), strict=True)
     product = group("P ( c ) p ( x | c ) p ( y | c )")
     return (
-        [formula("P ( c | x , y ) =", over(product, "p ( x , y )"))],
+        [
+            formula("P ( c | x , y ) =", over(product, "p ( x , y )")),
+            *(formula(group("P (", words(name), ")"), "=", p) for name, p in priors),
+        ],
         [
             formula(
                 "E =",
@@ -74,6 +78,8 @@ def guides(fitted: Gaussians, place: Place, context: Context) -> Iterator[Mark]:
 
 def from_log(log: float) -> str:
     """Far from the data, a density is smaller than any float."""
+    if -700 < log < -7:
+        return f"{np.exp(log):.3e}".replace("e-0", "e-").replace("-", "−")
     if log > -700 or log == -np.inf:
         return figure(np.exp(log))
     return f"10^{log / np.log(10):.4g}".replace("-", "−")
@@ -107,7 +113,7 @@ def bayes_rule(fitted: Gaussians, place: Place, context: Context) -> Items:
     )
     for c, name in enumerate(names):
         share = over(("mn", from_log(joint[c])), ("mn", evidence))
-        given = group("P (", words(name), "| x , y )")
+        given = group("P (", words(name), "|", words("place"), ")")
         yield formula(given, "=", share, "=", words(percent(posterior[c])))
     yield Text(
         "The likelihood p(place | class) is not P(class | place): it takes the prior to turn one "

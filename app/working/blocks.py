@@ -34,11 +34,16 @@ class Button:
     change: Change
     pressed: bool | None = None
     help: str = ""
+    edit: str | None = None
+    """One of `app.edits`, which is made instead of the change."""
+    primary: bool = False
 
 
 @dataclass(frozen=True)
 class Buttons:
     buttons: list[Button]
+    joined: bool = False
+    """Whether they are the alternatives of one choice."""
     kind: str = "buttons"
 
 
@@ -56,6 +61,8 @@ class Row:
 class Table:
     head: Sequence[str]
     rows: Sequence[Row]
+    shades: Sequence[Sequence[float]] = ()
+    """A tint for each cell after a row's first: up to 1 for good, and down to −1 for bad."""
     kind: str = "table"
 
 
@@ -79,7 +86,7 @@ class Boxes:
 class Series:
     x: Floats | Sequence[float]
     y: Floats | Sequence[float]
-    style: Literal["line", "second", "faint", "dots", "now"] = "line"
+    style: Literal["line", "second", "faint", "truth", "level", "dots", "now"] = "line"
     label: str | None = None
     """The class whose colour and marker it takes."""
     name: str = ""
@@ -93,6 +100,8 @@ class Axis:
     ticks: Sequence[tuple[float, str]] = ()
     path: Path | None = None
     """Where a click's place along this axis goes."""
+    picks: Sequence[tuple[float, Any]] = ()
+    """If a click has to choose among values: the place of each."""
 
 
 @dataclass(frozen=True)
@@ -105,10 +114,19 @@ class Chart:
     change: Change = field(default_factory=dict)
     veiled: bool = False
     """Whether the part that training has not reached yet is veiled."""
+    upright: float | None = None
+    """Where to draw a line across the chart, for the present value."""
     kind: str = "chart"
 
 
-Block = Text | Formula | Buttons | Table | Boxes | Chart
+@dataclass(frozen=True)
+class Brushes:
+    """Tools that paint a role onto points."""
+
+    kind: str = "brushes"
+
+
+Block = Text | Formula | Buttons | Table | Boxes | Chart | Brushes
 
 
 def from_zero(top: float) -> tuple[float, float]:

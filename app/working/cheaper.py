@@ -7,12 +7,12 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..models.base import Examples
-from ..models.decision import TOLERANCE
+from ..models.decision import TOLERANCE, mistakes
 from ..models.knn import CONDENSING, Knn, Neighbours, distances, lengths
 from ..models.nearest.kdtree import LEAF, build_tree
 from ..models.nearest.rule import HAMMING, Rule
 from ..models.shapes import Outline, Rectangles
-from ..studies.errors import FOLDS, errors_with
+from ..studies.errors import FOLDS, in_folds, stratified_folds, wrong_on
 from ..wording import count, percent
 from .blocks import Button, Buttons, Row, Table, Text
 from .common import Place, place_probe
@@ -41,15 +41,20 @@ def condensing(fitted: Neighbours, context: Context) -> Items:
             for method, title in CONDENSING.items()
         ]
     )
-    rows = []
+    rows, training, test = [], scene.training, scene.examples("test")
+    fold = stratified_folds(training.labels, FOLDS, scene.seed)
     for method, title in CONDENSING.items():
         variant = model.model_copy(update={"condense": method})
-        kept = len(variant.fit(scene.training, scene.run).examples)
-        errors = errors_with(scene, variant)
-        shares = [percent(s.error) if s else "–" for s in (errors.training, errors.unseen)]
+        kept = len(variant.fit(training, scene.run).examples)
+        seen, unseen = wrong_on(variant, training, scene.run, training), None
+        if len(test):
+            unseen = wrong_on(variant, training, scene.run, test)
+        elif len(training) > 1:  # The same folds for all three, so that only condensing differs.
+            unseen = mistakes(in_folds(variant, training, scene.run, fold), training.labels)
+        shares = ["–" if wrong is None else percent(wrong.mean()) for wrong in (seen, unseen)]
         chosen = method == model.condense
         rows.append(Row([title, f"{kept:,}", *shares], tone="answer" if chosen else "plain"))
-    yield Table(["", "Kept", "Training", "Unseen"], rows)
+    yield Table(["", "Kept", "Training", "Test" if len(test) else f"{FOLDS} folds"], rows)
     yield Text("Dropped points are faded. A query costs one distance for each kept point.", "quiet")
 
 

@@ -51,6 +51,11 @@ def bracket(*parts: Part) -> Node:
     return group("(", *parts, ")")
 
 
+def tall_bracket(*parts: Part) -> Node:
+    """Drawn by the style sheet: a bracket only stretches where there is a maths font."""
+    return "mpadded", *nodes(parts)
+
+
 def size(*parts: Part) -> Node:
     return group("|", *parts, "|")
 

@@ -21,7 +21,19 @@ from ..models.shapes import Caption, Mark, Outline, Segments, Window
 from ..wording import count, percent
 from .blocks import Axis, Block, Chart, Formula, Row, Series, Table, Text, from_zero
 from .common import Place, ingredients, pair, probe, share_wrong
-from .formula import Node, bracket, figure, formula, group, over, root, size, squared, words
+from .formula import (
+    Node,
+    bracket,
+    figure,
+    formula,
+    group,
+    over,
+    root,
+    size,
+    squared,
+    tall_bracket,
+    words,
+)
 from .topic import Context, Items
 
 MOST_ROWS = 30
@@ -101,7 +113,7 @@ def distance_formula(fitted: Neighbours, across: Node, up: Node) -> Node:
             difference = over(difference, spread)
         if rule.metric == EUCLIDEAN:
             simple = difference[0] != "mfrac" and len(difference) == 2
-            part = squared(difference if simple else bracket(difference))
+            part = squared(difference if simple else tall_bracket(difference))
         else:
             part = group("[", difference, "≠ 0 ]") if rule.metric == HAMMING else size(difference)
         terms.append(part if weight == 1 else group(weight, "×", part))
@@ -165,7 +177,7 @@ def kernel_chart(fitted: Neighbours, poll: Poll) -> Items:
     for label, name in enumerate(fitted.examples.classes):
         series.append(Series(distance[labels == label], weights[labels == label], "dots", name))
     top = 1.5 * float(weights[0]) if steep else 1.0
-    weight = Axis(f"weight = {KERNEL_FORMULAS[poll.rule.kernel]}", from_zero(top))
+    weight = Axis(f"vote = {KERNEL_FORMULAS[poll.rule.kernel]}", from_zero(top))
     yield Chart(Axis("distance d", (0, reach)), weight, series)
 
 
@@ -185,5 +197,6 @@ def vote(fitted: Neighbours, place: Place, context: Context) -> Items:
     to = pair(fitted.examples.x[nearest], fitted.examples.y[nearest])
     yield Text(f"From {pair(*place)} to the nearest, {to}:")
     yield nearest_distance(fitted, place, poll)
-    yield from distance_table(fitted, poll)
-    yield from kernel_chart(fitted, poll)
+    table, chart = list(distance_table(fitted, poll)), list(kernel_chart(fitted, poll))
+    # With equal votes the curve is flat, and the distances say more.
+    yield from (table + chart if poll.rule.kernel == UNIFORM else chart + table)

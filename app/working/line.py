@@ -9,21 +9,50 @@ from ..models.decision import TOLERANCE
 from ..models.descent.family import Descent
 from ..models.descent.line import Line
 from ..models.descent.separable import Hulls
+from ..models.descent.weights import Weights
 from ..models.linear import Linear
 from ..models.logistic import Logistic
 from ..models.perceptron import Perceptron
 from ..models.shapes import Borders, Dot, Mark, Outline, Planes, RightAngle
 from ..wording import exact, percent
-from .blocks import Axis, Block, Box, Boxes, Button, Buttons, Chart, Row, Series, Table, Text
+from .blocks import (
+    Axis,
+    Block,
+    Box,
+    Boxes,
+    Button,
+    Buttons,
+    Chart,
+    Formula,
+    Row,
+    Series,
+    Table,
+    Text,
+)
 from .common import Place, ingredients, probabilities_at, probe
-from .formula import Part, bracket, figure, formula, group, over, squared, term, words
+from .formula import Part, bracket, figure, formula, group, over, size, squared, term, words
 from .topic import Context, Items, topic
 
 MOST_DOTS = 300
 SUM = "w · x − t"
 
 
-def error_function(fitted: Line) -> Part:
+def obstacle(fitted: Weights, straight: bool = True, stepwise: bool = True) -> list[Block]:
+    """Why a topic does not apply, if it needs a straight line or the steps of SGD."""
+    if straight and fitted.model.degree > 1:
+        why, way = (
+            "This is for a straight line.",
+            Button("Go to degree 1", {"model": {"degree": 1}}),
+        )
+    elif stepwise and fitted.model.solved:
+        why = "These weights were solved for exactly, so there are no steps to show."
+        way = Button("Train by SGD instead", {"model": {"solver": "sgd"}})
+    else:
+        return []
+    return [Text(why), Buttons([way])]
+
+
+def error_function(fitted: Weights) -> Part:
     if isinstance(fitted.model, Perceptron):
         return group("max", bracket("0 , − y", bracket(SUM)))
     if isinstance(fitted.model, Linear):
@@ -35,7 +64,7 @@ def error_function(fitted: Line) -> Part:
     )
 
 
-def output(fitted: Line, total: Part) -> Part:
+def output(fitted: Weights, total: Part) -> Part:
     if isinstance(fitted.model, Linear):
         return group(total)
     logistic = "softmax" if fitted.classes > 2 else "sigmoid"
@@ -43,50 +72,52 @@ def output(fitted: Line, total: Part) -> Part:
 
 
 @ingredients(Descent)
-def three(fitted: Line, context: Context) -> tuple[list[Block], list[Block], list[Block]]:
+def three(fitted: Weights, context: Context) -> tuple[list[Block], list[Block], list[Block]]:
+    l2 = fitted.model.l2
     model: list[Block] = [formula("f =", output(fitted, SUM))]
-    if fitted.classes == 2:
+    if not isinstance(fitted, Line):
+        inputs, degree = len(fitted.inputs.varies) - 1, fitted.model.degree
+        model.append(
+            Text(f"x is {inputs} inputs: x, y, x², xy, y², up to degree {degree}.", "quiet")
+        )
+    elif fitted.classes == 2:
         w1, w2, t = fitted.in_units()[0]
         model.append(formula("w =", bracket(w1, ",", w2), ",", words(" "), "t =", t))
-    else:
+    if fitted.classes > 2:
         model.append(Text("With one w and t for each class.", "quiet"))
+    penalty: list[Part] = ["+", group(l2, "×", over(squared(size("w")), 2))] if l2 else []
+    loss = fitted.loss(fitted.weights)
+    error = formula("E =", error_function(fitted), *penalty, "=", loss, words(" on average"))
+    if fitted.model.solved:
+        how = "by Newton's method" if isinstance(fitted.model, Logistic) else "in one linear solve"
+        return model, [error], [Text(f"Find where the gradient of E is zero, {how}.")]
     mean = words("mean of ") if fitted.training.batch > 1 else ""
-    return (
-        model,
-        [
-            formula(
-                "E =",
-                error_function(fitted),
-                "=",
-                fitted.loss(fitted.weights),
-                words(" on average"),
-            )
-        ],
-        [formula("w ← w −", fitted.rate(), "×", mean, bracket("f − y"), "x")],
-    )
+    gradient = group(mean, bracket("f − y"), "x")
+    step = bracket(gradient, "+", l2, "w") if l2 else gradient
+    scaled = [Text("Here x and w are on the scaled features.", "quiet")] * fitted.model.scaled
+    return model, [error], [formula("w ← w −", fitted.rate(), "×", step), *scaled]
+
+
+def product_sum(fitted: Weights, place: Place, row: int, total: float) -> Formula:
+    if not isinstance(fitted, Line):
+        return formula(
+            group(SUM), "=", total, words(f" over {len(fitted.inputs.varies) - 1} inputs")
+        )
+    w1, w2, t = fitted.in_units()[row]
+    x, y = (bracket(("mn", exact(v))) if v < 0 else ("mn", exact(v)) for v in place)
+    products = group(w1, "×", x), "+", group(term(w2), "×", y)
+    return formula(group(SUM), "=", *products, "−", term(t), "=", total)
 
 
 @probe(Descent)
-def weighted_sum(fitted: Line, place: Place, context: Context) -> Items:
+def weighted_sum(fitted: Weights, place: Place, context: Context) -> Items:
     sums = fitted.inputs.sums(fitted.weights, np.array(place[0]), np.array(place[1])).ravel()
     shares = probabilities_at(context, place)[context.classifier.present]
     names, logistic = fitted.examples.classes, isinstance(fitted.model, Logistic)
     lead = int(sums.argmax())
-    w1, w2, t = fitted.in_units()[lead]
-    x, y = (bracket(("mn", exact(v))) if v < 0 else ("mn", exact(v)) for v in place)
     if fitted.classes > 2:
         yield Text(f"For {names[lead]}:")
-    yield formula(
-        group(SUM),
-        "=",
-        group(w1, "×", x),
-        "+",
-        group(term(w2), "×", y),
-        "−",
-        term(t),
-        "=",
-        sums[lead],
-    )
+    yield product_sum(fitted, place, lead, float(sums[lead]))
     if fitted.classes > 2:
         rows = [
             Row([name, figure(z), *[percent(p)] * logistic], name)
@@ -102,8 +133,8 @@ def weighted_sum(fitted: Line, place: Place, context: Context) -> Items:
         yield Text(f"Above 0 is {names[1]}, and below 0 is {names[0]}.", "quiet")
 
 
-def right_angle(fitted: Line, context: Context) -> Iterator[Mark]:
-    if fitted.classes > 2:
+def right_angle(fitted: Weights, context: Context) -> Iterator[Mark]:
+    if fitted.classes > 2 or not isinstance(fitted, Line):
         return
     (w1, w2, t), at = fitted.in_units()[0].tolist(), fitted.anchor(context.window)
     if at:
@@ -114,6 +145,9 @@ def right_angle(fitted: Line, context: Context) -> Iterator[Mark]:
 
 @topic(Descent, "line", "The line, by hand", 31, right_angle)
 def by_hand(fitted: Line, context: Context) -> Items:
+    if why := obstacle(fitted):
+        yield from why
+        return
     if fitted.classes > 2:
         yield Text("With more than two classes there is no single line to move by hand.")
         return
@@ -136,21 +170,19 @@ def by_hand(fitted: Line, context: Context) -> Items:
     wrong = f"{context.mistakes:.6g} of {len(fitted.examples):,}"
     rows = [
         Row(["Mistakes", wrong]),
-        Row([fitted.model.error_name, figure(fitted.loss(fitted.weights))]),
+        Row([fitted.model.loss_name, figure(fitted.loss(fitted.weights))]),
     ]
     yield Table([], rows)
-    yield Text(
-        "w is at a right angle to the line, and points to the second class. t is a third weight, "
-        "on an input that is always −1.",
-        "quiet",
-    )
+    angle = f"w is at a right angle to the line, and points to {fitted.examples.classes[1]}. "
+    bias = "t is a third weight, on an input that is always −1."
+    yield Text(angle * bool(w1 or w2) + bias, "quiet")
     if fitted.model.start:
         yield Text("Training now starts from your line: press Play to go on from there.")
         yield Buttons([Button("Back to a random start", {"model": {"start": None}, "step": None})])
 
 
 @topic(Logistic, "sigmoid", "The sigmoid, and two errors", 35)
-def sigmoid(fitted: Line, context: Context) -> Items:
+def sigmoid(fitted: Weights, context: Context) -> Items:
     if fitted.classes > 2:
         yield Text("With more than two classes, softmax takes the sigmoid's place.")
         return
@@ -179,9 +211,9 @@ def sigmoid(fitted: Line, context: Context) -> Items:
         ],
     )
     square = float(((fitted.model.probabilities(sums)[1] - examples.labels) ** 2 / 2).mean())
+    entropy = float(fitted.model.error(sums.T, fitted.training.targets).mean())
     yield Table(
-        ["Mean error", "Cross-entropy", "Squared"],
-        [Row(["Now", figure(fitted.loss(fitted.weights)), figure(square)])],
+        ["Mean error", "Cross-entropy", "Squared"], [Row(["Now", figure(entropy), figure(square)])]
     )
     yield Text(
         "Cross-entropy punishes a confident mistake without limit. Paired with the sigmoid, its "
@@ -191,7 +223,7 @@ def sigmoid(fitted: Line, context: Context) -> Items:
 
 
 @topic(Descent, "separable", "Can any line separate them?", 36)
-def separable(fitted: Line, context: Context) -> Items:
+def separable(fitted: Weights, context: Context) -> Items:
     examples = fitted.examples
     hulls = Hulls(examples)
     for label, name in enumerate(examples.classes):
@@ -211,7 +243,9 @@ def separable(fitted: Line, context: Context) -> Items:
         yield Text("The dashed line is one that does it. The perceptron is sure to find one.")
     else:
         yield Text("No: they are not linearly separable.", "answer")
-        yield Text("Every line makes a mistake. A boundary that bends can do better: try kNN.")
+        yield Text(
+            "Every line makes a mistake. A boundary that bends can do better: raise the degree."
+        )
     yield Text(
         "Wrap a band around each class. A line fits between two bands exactly when they do not touch.",
         "quiet",

@@ -33,6 +33,8 @@ def sections(context: Context) -> tuple[list[Section], list[Mark]]:
 
 def overlays(context: Context) -> list[Mark]:
     fitted = context.classifier.fitted
+    if context.scene.tab == "overfitting":  # It has overlays of its own.
+        return []
     return [
         mark
         for topic in topics_of(context.scene.model)

@@ -8,19 +8,22 @@ from ..arrays import Floats
 from ..models.decision import mistakes
 from ..models.descent.family import Descent
 from ..models.descent.line import Line
+from ..models.descent.separable import inseparable_classes
+from ..models.descent.weights import Weights
 from ..models.logistic import Logistic
 from ..models.perceptron import Perceptron
-from ..models.shapes import Borders
+from ..models.shapes import Borders, Spotlight
 from ..wording import percent
 from .blocks import Axis, Button, Buttons, Chart, Row, Series, Table, Text, from_zero
 from .common import pair
-from .formula import Part, bracket, figure, formula, group, term, words
-from .line import SUM, output
+from .formula import Part, bracket, figure, formula, group, over, tall_bracket, term, words
+from .line import SUM, obstacle, output
 from .topic import Context, Cost, Items, topic
 
 STARTS = 20
 SURFACE_SIDE = 31
 MOST_ROWS = 8
+WEIGHTS = bracket("w_1 , w_2 , t")
 
 
 def losses_cost(weights: int) -> Cost:
@@ -30,13 +33,16 @@ def losses_cost(weights: int) -> Cost:
 
 
 @topic(Descent, "loss", "Loss curve", 20, cost=losses_cost(100))
-def loss_curve(fitted: Line, context: Context) -> Items:
+def loss_curve(fitted: Weights, context: Context) -> Items:
+    if why := obstacle(fitted, straight=False):
+        yield from why
+        return
     steps, path = fitted.history(fitted.end.steps)
     loss = fitted.losses(path)
     last = max(1, fitted.end.steps)
     marks = {0: "0", 10: "10", 100: "100", 1000: "1k", 10**4: "10k", 10**5: "100k", 10**6: "1M"}
     ticks = [(float(np.log1p(step)), text) for step, text in marks.items() if step <= last]
-    height = Axis(fitted.model.error_name.lower(), from_zero(float(loss.max())))
+    height = Axis(fitted.model.loss_name.lower(), from_zero(float(loss.max())))
     if loss.max() > 1000 * max(1, loss[0]):
         loss = np.log10(np.maximum(loss, 1e-3))
         powers = np.unique(np.linspace(loss.min(), loss.max(), 4).round()).tolist()
@@ -52,6 +58,9 @@ def vector(values: Floats) -> Part:
 
 @topic(Descent, "update", "This update, with its numbers", 32)
 def update(fitted: Line, context: Context) -> Items:
+    if why := obstacle(fitted):
+        yield from why
+        return
     examples, training, scaled = fitted.examples, fitted.training, fitted.model.scale != "none"
     if fitted.step == 0:
         origin = (
@@ -61,7 +70,11 @@ def update(fitted: Line, context: Context) -> Items:
         )
         yield Text(f"No update yet. The starting weights are {origin}.")
         if fitted.classes == 2:
-            yield formula(bracket("w_1 , w_2 , t"), "=", vector(fitted.weights[0]))
+            yield formula(
+                words("Scaled, " if scaled else ""), WEIGHTS, "=", vector(fitted.weights[0])
+            )
+            if scaled:
+                yield formula(words("In your units, "), WEIGHTS, "=", vector(fitted.in_units()[0]))
         yield Buttons([Button("Make the first update", {"step": 1})])
         return
     before, after = training.replay([fitted.step - 1, fitted.step]).path
@@ -73,6 +86,10 @@ def update(fitted: Line, context: Context) -> Items:
     # Of several outputs, follow that of the first example's own class.
     c = int(examples.labels[batch[0]]) if fitted.classes > 2 else 0
     errors = f[c] - targets[:, c]
+    if not fitted.stepping:
+        yield Text("By the last update, little is left to learn.", "quiet")
+        yield Buttons([Button("Go to the first update", {"step": 1})])
+        yield Spotlight(examples.rows[batch])
     yield Text(f"Step {fitted.step:,}", "heading")
     if fitted.classes > 2:
         yield Text(f"For the weights of {examples.classes[c]}. The others move by the same rule.")
@@ -80,8 +97,21 @@ def update(fitted: Line, context: Context) -> Items:
     if len(batch) == 1:
         (i,), x, w = batch, inputs[0].tolist(), before[c].tolist()
         name, place = examples.classes[examples.labels[i]], pair(examples.x[i], examples.y[i])
-        yield Text(f"The example is {place}, of class {name}, so y = {figure(targets[0, c])}.")
-        yield formula(words("Scaled, " if scaled else ""), "x =", vector(inputs[0, :2]))
+        yield Text(
+            f"The example is {place}, of class {name}, so y\u00a0=\u00a0{figure(targets[0, c])}."
+        )
+        if scaled:
+            across, up = (
+                over(group(value, "−", term(scaling.centre)), scaling.spread)
+                for value, scaling in zip(
+                    (examples.x[i], examples.y[i]), fitted.inputs.scalings, strict=True
+                )
+            )
+            yield formula(
+                words("Scaled, "), "x =", tall_bracket(across, ",", up), "=", vector(inputs[0, :2])
+            )
+        else:
+            yield formula("x =", vector(inputs[0, :2]))
         products = group(w[0], "×", term(x[0])), "+", group(term(w[1]), "×", term(x[1]))
         yield formula(group(SUM), "=", *products, "−", term(w[2]), "=", sums[c, 0])
         yield formula(
@@ -105,6 +135,8 @@ def update(fitted: Line, context: Context) -> Items:
             for j, i in enumerate(batch[:MOST_ROWS])
         ]
         yield Table(["Scaled x" if scaled else "x", "f", "f − y"], rows)
+        if len(batch) > MOST_ROWS:
+            yield Text(f"And {len(batch) - MOST_ROWS:,} more.", "quiet")
         mean = errors @ inputs / len(batch)
         yield formula(
             words(f"Over all {len(batch):,}, mean "), bracket("f − y"), "x =", vector(mean)
@@ -114,21 +146,26 @@ def update(fitted: Line, context: Context) -> Items:
     for name, old, gradient, new in zip(
         ("w_1", "w_2", "t"), before[c], gradients, after[c], strict=True
     ):
-        yield formula(name, "←", old, "−", group(fitted.rate(), "×", gradient), "=", new)
+        shrinks = fitted.model.l2 and name != "t"
+        step = bracket(gradient, "+", fitted.model.l2, "×", term(old)) if shrinks else gradient
+        yield formula(name, "←", old, "−", group(fitted.rate(), "×", step), "=", new)
     if scaled:
-        yield formula(
-            words("In your units, "), bracket("w_1 , w_2 , t"), "=", vector(fitted.in_units()[c])
-        )
-    if not errors.any():
+        yield formula(words("In your units, "), WEIGHTS, "=", vector(fitted.in_units()[c]))
+        yield Text("Each w is divided by its feature's spread, and t gains w · centre.", "quiet")
+    if not errors.any() and not fitted.model.l2:
         yield Text("Nothing was wrong, so nothing moves.", "quiet")
-    if not fitted.stepping:
-        yield Buttons([Button("Go to the first update", {"step": 1})])
 
 
 @topic(Descent, "surface", "The error surface", 33, cost=losses_cost(SURFACE_SIDE**2))
 def surface(fitted: Line, context: Context) -> Items:
+    if why := obstacle(fitted):
+        yield from why
+        return
     if fitted.classes > 2:
         yield Text("With more than two classes there are too many weights for one surface.")
+        return
+    if fitted.failed:
+        yield Text("Training diverged, so its path leaves any surface that could be drawn.")
         return
     _, whole = fitted.history(fitted.end.steps)
     path = fitted.history(fitted.step)[1][:, 0]
@@ -151,9 +188,9 @@ def surface(fitted: Line, context: Context) -> Items:
         {"model": {"start": {"t": t, "scaled": True}}, "step": 0},
     )
     yield Text(
-        f"{fitted.model.error_name} at t = {figure(t)}, from {figure(heights.min())} (light) to "
+        f"{fitted.model.loss_name} at t = {figure(t)}, from {figure(heights.min())} (light) to "
         f"{figure(heights.max())} (dark). Training moves t too, so the path is a projection onto "
-        "this slice. Click to start from there.",
+        "this slice. Pick a place on it to start from there.",
         "quiet",
     )
 
@@ -166,6 +203,9 @@ def surface(fitted: Line, context: Context) -> Items:
     cost=lambda model, examples: STARTS * 2 * model.fit_cost(examples),
 )
 def starts(fitted: Line, context: Context) -> Items:
+    if why := obstacle(fitted):
+        yield from why
+        return
     examples, errors, losses = fitted.examples, [], []
     for other in range(1, STARTS + 1):
         training = replace(fitted.training, seed=fitted.training.seed + other, start=None)
@@ -177,13 +217,18 @@ def starts(fitted: Line, context: Context) -> Items:
         ["Of twenty", "Least", "Most"],
         [
             Row(["Training error", percent(min(errors)), percent(max(errors))]),
-            Row([fitted.model.error_name, figure(min(losses)), figure(max(losses))]),
+            Row([fitted.model.loss_name, figure(min(losses)), figure(max(losses))]),
         ],
     )
-    if isinstance(fitted.model, Perceptron):
+    perceptron = isinstance(fitted.model, Perceptron) and not fitted.model.l2
+    if fitted.failed:
+        lesson = "Training diverges, so each start flies off in its own way."
+    elif perceptron and inseparable_classes(examples):
+        lesson = "No line fits, so each start is wherever its last mistake left it."
+    elif perceptron:
         lesson = "The perceptron is content with any line that fits, so its starts differ for good."
-    elif isinstance(fitted.model, Logistic) and max(errors) == 0:
+    elif isinstance(fitted.model, Logistic) and max(errors) == fitted.model.l2 == 0:
         lesson = "On separable data the weights grow without end, and the lines agree only slowly."
     else:
-        lesson = "This error has a single optimum, so all the starts end near each other."
+        lesson = "This error has a single optimum, so at a small enough rate all starts meet there."
     yield Text(f"{lesson} Press Play to watch them all.", "quiet")

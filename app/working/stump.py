@@ -40,7 +40,7 @@ def why_it_stops(fitted: Threshold) -> str:
     name = examples.axes[sweep.feature]
     if len(examples.classes) > 2:
         reason = f"two sides cannot name {len(examples.classes)} classes"
-    elif len(shared):
+    elif len(shared) and fitted.staircase[sweep.best] <= np.diff(sweep.below)[:, shared[0]].min():
         reason = f"both classes have a point with {name} = {exact(sweep.values[shared[0]])}"
     else:
         reason = f"the classes overlap along {name}"

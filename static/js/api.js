@@ -15,3 +15,9 @@ export async function request(path, body) {
   if (response.status < 500) throw new Refusal((await response.json()).detail);
   throw new Error(`The server answered ${response.status}.`);
 }
+
+/** @param {unknown} error Of a request. */
+export const whyNot = (error) =>
+  error instanceof Refusal
+    ? error.message
+    : "The server is out of reach, so your points stay as they are.";

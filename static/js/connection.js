@@ -13,6 +13,7 @@ import { unpack } from "./frame.js";
  * @typedef {object} Handlers
  * @property {(picture: Picture) => void} picture
  * @property {(report: Report) => void} report
+ * @property {(study: import("./types.js").Study) => void} [study]
  * @property {(detail: string) => void} refused The newest scene was refused.
  * @property {(detail: string) => void} busy
  * @property {(online: boolean) => void} status
@@ -37,8 +38,12 @@ export class Connection {
   #silences = 0;
   #retry = 0;
 
-  /** @param {Handlers} handlers */
-  constructor(handlers) {
+  /**
+   * @param {string} path
+   * @param {Handlers} handlers
+   */
+  constructor(path, handlers) {
+    this.path = path;
     this.handlers = handlers;
     this.#open();
     setInterval(() => this.#checkPulse(), QUIET_MS);
@@ -63,7 +68,7 @@ export class Connection {
 
   #open() {
     clearTimeout(this.#retry);
-    const address = new URL("ws", document.baseURI);
+    const address = new URL(this.path, document.baseURI);
     address.protocol = address.protocol.replace("http", "ws");
     const socket = new WebSocket(address);
     this.#socket = socket;
@@ -105,6 +110,7 @@ export class Connection {
   #receive(reply) {
     this.#silences = 0;
     const { type, number } = reply;
+    if (type === "study") this.handlers.study?.({ ...reply, current: number === this.#sent });
     const scene = this.#scenes.get(number);
     if (!scene) return;
     if (type === "picture") {

@@ -10,6 +10,13 @@ export function byId(id) {
   return found;
 }
 
+/**
+ * @param {Element} root
+ * @param {string} name
+ * @returns {HTMLElement} The element of that class inside it.
+ */
+export const part = (root, name) => /** @type {HTMLElement} */ (root.querySelector(`.${name}`));
+
 /** @param {string} id */
 export const inputById = (id) => /** @type {HTMLInputElement} */ (byId(id));
 

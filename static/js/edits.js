@@ -60,7 +60,7 @@ export function addClass(scene) {
 export const renameClass = (scene, from, to) => ({
   ...scene,
   classes: scene.classes.map((item) => (item.name === from ? { ...item, name: to } : item)),
-  model: followClasses(scene.model, (name) => (name === from ? to : name)),
+  ...eachModel(scene, (model) => followClasses(model, (name) => (name === from ? to : name))),
   points: scene.points.map((point) => (point.label === from ? { ...point, label: to } : point)),
 });
 
@@ -72,7 +72,7 @@ export const renameClass = (scene, from, to) => ({
 export const removeClass = (scene, name) => ({
   ...scene,
   classes: scene.classes.filter((item) => item.name !== name),
-  model: followClasses(scene.model, (other) => (other === name ? null : other)),
+  ...eachModel(scene, (model) => followClasses(model, (other) => (other === name ? null : other))),
   points: scene.points.filter((point) => point.label !== name),
 });
 
@@ -86,7 +86,14 @@ export function changed(scene, change) {
   const model = change.model ? { ...scene.model, ...change.model } : scene.model;
   // A probe that has just been placed shows its working.
   const opens = change.probe && !scene.probe && !scene.topics.includes("probe");
-  return { ...scene, topics: opens ? [...scene.topics, "probe"] : scene.topics, ...change, model };
+  const tab = change.probe && scene.tab === "overfitting" && !scene.probe ? "working" : scene.tab;
+  return {
+    ...scene,
+    tab,
+    topics: opens ? [...scene.topics, "probe"] : scene.topics,
+    ...change,
+    model,
+  };
 }
 
 /**
@@ -98,6 +105,15 @@ export function changed(scene, change) {
 export const filledIn = (change, [key, ...rest], value) => ({
   ...change,
   [key]: rest.length ? filledIn(change[key] ?? {}, rest, value) : value,
+});
+
+/**
+ * @param {Scene} scene
+ * @param {(model: Model) => Model} alter
+ */
+export const eachModel = ({ model, rivals }, alter) => ({
+  model: alter(model),
+  rivals: rivals.map(alter),
 });
 
 /**

@@ -22,7 +22,7 @@ const SHAPES = [
   ["pentagon", "M0-5.6L5.5-1.6L3.4 4.9H-3.4L-5.5-1.6Z"],
   ["star", "M0-6L1.5-1.9H6L2.3.9L3.7 5.2L0 2.6L-3.7 5.2L-2.3.9L-6-1.9H-1.5Z"],
   ["triangle-left", "M-5.5 0L4.5-6V6Z"],
-  ["hourglass", "M-5-5H5L-5 5H5Z"],
+  ["diamond-wide", "M0-3.6L6 0L0 3.6L-6 0Z"],
   ["triangle-right", "M5.5 0L-4.5-6V6Z"],
 ];
 

@@ -5,11 +5,14 @@ import { byId } from "./dom.js";
 import { addClass } from "./edits.js";
 import { classesPanel } from "./panels/classes.js";
 import { dataPanel } from "./panels/data.js";
+import { pageOf } from "./panels/folds.js";
+import { labPanel } from "./panels/lab.js";
 import { modelPanel } from "./panels/model.js";
 import { player } from "./panels/player.js";
 import { pointEditor } from "./panels/point-editor.js";
 import { pointsTable } from "./panels/points-table.js";
 import { resultsPanel } from "./panels/results.js";
+import { rivalsPanel } from "./panels/rivals.js";
 import { Lateness, showConnection, toast } from "./panels/status.js";
 import { tabs } from "./panels/tabs.js";
 import { toolbar } from "./panels/toolbar.js";
@@ -28,36 +31,42 @@ if (!store.scene.view.x || !store.scene.view.y) {
   store.scene = { ...store.scene, view: viewAround(store.scene.points) };
 }
 
-const plot = new Plot(store);
+const plot = new Plot(store, byId("stage"));
 const { tool, putDownEraser } = toolbar(store);
 const label = classesPanel(store, putDownEraser);
-listenToPointer(plot, { tool, label, edit: pointEditor(plot) });
+const hand = { tool, label, edit: pointEditor(plot) };
+listenToPointer(plot, hand);
+const caption = rivalsPanel(plot, (pane) => listenToPointer(pane, hand));
 dataPanel(store);
 modelPanel(store);
 const results = resultsPanel(plot);
 const showProgress = player(store);
 tabs(store);
 pointsTable(plot, label);
-const showWorking = workingPanel(plot);
+const page = pageOf(plot);
+const showWorking = workingPanel(page);
 const late = { picture: new Lateness(byId("stage")), report: new Lateness(byId("results")) };
 
 let accepted = store.scene;
-const connection = new Connection({
+const connection = new Connection("ws", {
   picture(picture) {
     accepted = picture.scene;
     late.picture.answered(picture.scene === store.scene);
     showProgress(picture.progress);
     results.showPicture(picture);
+    caption.showPicture(picture);
     plot.showPicture(picture);
   },
   report(report) {
     late.report.answered(report.scene === store.scene);
     plot.showReport(report);
     results.showReport(report);
-    showWorking(report.working);
+    caption.showReport(report);
+    if (report.working) showWorking(report.working);
     const detail = { current: report.scene === store.scene };
     document.dispatchEvent(new CustomEvent("report-shown", { detail }));
   },
+  study: labPanel(page, plot),
   refused(detail) {
     toast(detail);
     if (store.scene !== accepted) store.reject(accepted);

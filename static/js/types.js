@@ -6,7 +6,7 @@
  * @typedef {{name: string, look: number}} Class
  * @typedef {[number, number]} Pair
  * @typedef {{x: Pair | null, y: Pair | null, width?: number, height?: number}} View
- * @typedef {{name: string, size: number, noise: number, seed: number}} Source
+ * @typedef {{name: string, size: number, noise: number, seed: number, flip: number}} Source
  * @typedef {{kind: string, [parameter: string]: any}} Model
  *
  * @typedef {object} Scene
@@ -15,6 +15,7 @@
  * @property {Class[]} classes
  * @property {{x: string, y: string, equal: boolean}} axes
  * @property {Model} model
+ * @property {Model[]} rivals
  * @property {View} view
  * @property {number} seed
  * @property {number | null} step
@@ -30,6 +31,9 @@
  *   | {kind: "right-angle", at: Pair, direction: Pair}
  *   | {kind: "slider", axis: "x" | "y", value: number}
  *   | {kind: "spotlight", rows: number[]}
+ *   | {kind: "support", rows: number[]}
+ *   | {kind: "paths", window: number[], sizes: number[], vertices: number[], style: string}
+ *   | {kind: "heat", window: number[], columns: number, cells: string}
  *   | {kind: "faded", rows: number[]}
  *   | {kind: "outline", points: Pair[], style: string, label: string | null}
  *   | {kind: "segments", ends: number[][], style: string, label: string | null}
@@ -45,7 +49,7 @@
  * @property {string} detail
  * @property {string | null} overruled_by
  *
- * @typedef {{sizes: Uint32Array, vertices: Uint16Array}} Lines
+ * @typedef {{sizes: Uint32Array | number[], vertices: Uint16Array | number[]}} Lines
  *
  * @typedef {object} Picture
  * @property {Scene} scene The scene that it answers.
@@ -58,6 +62,8 @@
  * @property {boolean} ties Whether any cell is tied.
  * @property {Mark[]} marks
  * @property {Progress | null} progress
+ * @property {string} caption
+ * @property {string} method
  * @property {string[]} summary
  * @property {string[]} notes
  * @property {Uint16Array} runs
@@ -77,22 +83,32 @@
  * @property {number} number
  * @property {{training: Score | null, unseen: Score | null}} errors
  * @property {string} verdict
- * @property {Section[]} working
+ * @property {Section[] | null} working
  * @property {Mark[]} marks
  *
+ * @typedef {object} Study One fold of the Overfitting tab, or as much of it as is ready.
+ * @property {string} name
+ * @property {number | null} progress The share of its work that is done, or null at the end.
+ * @property {Block[]} blocks
+ * @property {Mark[]} marks
+ * @property {boolean} current Whether it answers the newest scene.
+ *
  * @typedef {[string, ...any[]]} MathNode
- * @typedef {{text: string, change: Change, pressed: boolean | null, help: string}} Button
+ * @typedef {{text: string, change: Change, pressed: boolean | null, help: string,
+ *   edit: string | null, primary: boolean}} Button
  * @typedef {{cells: (string | Button)[], label: string | null, point: number | null, tone: string}} Row
  * @typedef {{kind: "boxes", boxes: {title: string, value: number, path: string[]}[], change: Change}} Boxes
  * @typedef {{x: number[], y: number[], style: string, label: string | null, name: string}} Series
- * @typedef {{title: string, span: Pair, ticks: [number, string][], path: string[] | null}} Axis
+ * @typedef {{title: string, span: Pair, ticks: [number, string][], path: string[] | null,
+ *   picks: [number, unknown][]}} Axis
  * @typedef {{kind: "chart", x: Axis, y: Axis, series: Series[], surface: number[][] | null,
- *   change: Change, veiled: boolean}} Chart
+ *   change: Change, veiled: boolean, upright: number | null}} Chart
  * @typedef {Boxes | Chart
  *   | {kind: "text", text: string, tone: string}
  *   | {kind: "formula", pieces: MathNode[]}
- *   | {kind: "buttons", buttons: Button[]}
- *   | {kind: "table", head: string[], rows: Row[]}} Block
+ *   | {kind: "buttons", buttons: Button[], joined: boolean}
+ *   | {kind: "brushes"}
+ *   | {kind: "table", head: string[], rows: Row[], shades: number[][]}} Block
  * @typedef {{name: string, title: string, blocks: Block[] | null}} Section
  *
  * @typedef {object} Parameter
@@ -110,13 +126,14 @@
  * @property {[number, number | "n" | "span"] | null} slider
  * @property {boolean} log
  * @property {[string, string][]} choices
- * @property {Record<string, any[]> | null} when
+ * @property {Record<string, any[]>[]} when
  *
  * @typedef {{kind: string, title: string, help: string, parameters: Parameter[]}} ModelInfo
  *
  * @typedef {object} Setup
  * @property {ModelInfo[]} models
- * @property {Record<string, {about: string, size: number, noise: number}>} sets
+ * @property {Record<string, {about: string, size: number, noise: number, seed: number}>} sets
+ * @property {[string, string][]} folds
  * @property {string} opening
  * @property {Record<"points" | "classes" | "grid" | "name" | "coordinate" | "view", number>} limits
  */

@@ -17,13 +17,18 @@ WATCH = """
 window.watch = {painted: false, reported: false, scene: null};
 const send = WebSocket.prototype.send;
 WebSocket.prototype.send = function (text) {
-  if (text !== "ping") Object.assign(watch, {painted: false, reported: false, text});
+  if (text !== "ping" && this.url.endsWith("/ws")) {
+    Object.assign(watch, {painted: false, reported: false, studied: new Set(), text});
+  }
   send.call(this, text);
 };
 document.addEventListener("boundary-painted", ({detail}) => {
   watch.painted = detail.current && !detail.draft;
 });
 document.addEventListener("report-shown", ({detail}) => { watch.reported = detail.current; });
+document.addEventListener("study-shown", ({detail}) => {
+  if (detail.current) watch.studied.add(`topic-${detail.name}`);
+});
 """
 
 
@@ -52,13 +57,15 @@ class Playground:
         self.settle()
 
     def settle(self):
-        """Waits until the picture and the errors are those of the current scene."""
+        """Waits until the picture, the errors and the studies are those of the current scene."""
         self.page.evaluate(
             """async () => {
               const frame = () => new Promise(requestAnimationFrame);
-              const deadline = performance.now() + 20000;
+              const deadline = performance.now() + 60000;
               for (let calm = 0; calm < 3; await frame()) {
-                calm = watch.painted && watch.reported ? calm + 1 : 0;
+                const studies = document.querySelectorAll("#overfitting-tab:not([hidden]) [open]");
+                const studied = [...studies].every(({id}) => watch.studied?.has(id));
+                calm = watch.painted && watch.reported && studied ? calm + 1 : 0;
                 if (performance.now() > deadline) throw new Error("The page did not settle.");
               }
             }"""
@@ -106,6 +113,16 @@ class Playground:
 
     def press(self, name):
         self.page.get_by_role("button", name=name, exact=True).click()
+        self.settle()
+
+    def edit(self, name):
+        """Presses a button whose edit the server makes."""
+        with self.page.expect_response("**/api/edits/**") as answer:
+            self.page.get_by_role("button", name=name, exact=True).click()
+        self.page.wait_for_function(
+            "(points) => JSON.stringify(JSON.parse(watch.text).scene.points) === JSON.stringify(points)",
+            arg=answer.value.json()["points"],
+        )
         self.settle()
 
     def type(self, label, value):

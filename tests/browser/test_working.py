@@ -212,7 +212,10 @@ def test_the_table_and_the_plot_follow_each_other(visit):
     app.page.mouse.up()
     rows = app.rows()
     app.type("y of point 4", "")
-    assert (app.text("#table-fault"), app.rows()) == ("Type a number.", rows)
+    assert (app.text(".point-row:has([aria-invalid]) .fault"), app.rows()) == (
+        "Type a number.",
+        rows,
+    )
     app.press("Remove point 1")
     app.type("Name of the first feature", "<b>mass</b>")
     assert (app.rows(), app.page.locator("#plot .xtitle").text_content()) == (

@@ -2,21 +2,29 @@
 
 import math
 from abc import abstractmethod
-from typing import Annotated, ClassVar, Literal
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
 from pydantic import BaseModel, Field
 
 from ... import limits
 from ...arrays import Floats
+from ...wording import over_budget
 from .. import scaling
-from ..base import Examples, Model, Run, parameter
+from ..base import Examples, Knob, Model, Run, Traits, parameter
 from ..decision import one_hot
+from .inputs import Inputs, Powers
 from .line import Line
-from .sgd import RUNAWAY, SETTLED, Activation
-from .training import Inputs, Training
+from .sgd import RUNAWAY, SETTLED
+from .training import Training
+from .weights import Weights
 
 Number = Annotated[float, Field(ge=-limits.COORDINATE, le=limits.COORDINATE)]
+
+MOST_DEGREE = 12
+BY_SGD: list[dict[str, list[Any]]] = [{"solver": ["sgd"]}, {"solver": ["auto"], "degree": [1]}]
 
 
 class Start(BaseModel):
@@ -49,12 +57,34 @@ class Descent(Model):
     """Where the automatic rate starts."""
     curvature: ClassVar[float] = 1.0
     """The largest second derivative of the error with respect to w . x - t."""
+    answer_cost: ClassVar[float] = 6.0
+    """Of turning one class's sum into its probability."""
+    traits = Traits("Much", "Easy", "Train on")
 
+    degree: int = parameter(
+        1,
+        "Degree",
+        "Adds products of x and y up to this power as inputs, so that the boundary can bend.",
+        main=True,
+        ge=1,
+        le=MOST_DEGREE,
+    )
+    l2: float = parameter(
+        0.0,
+        "L2 penalty",
+        "Adds l2 × |w|² / 2 to the mean error, which keeps the weights small and the boundary smooth.",
+        main=True,
+        slider=(1e-8, 10),
+        log=True,
+        ge=0,
+        le=1000,
+    )
     rate: float | None = parameter(
         None,
         "Learning rate",
         "How far each example moves the weights. Automatic shrinks it, so that they settle.",
         main=True,
+        when=BY_SGD,
         slider=(0.0001, 3),
         log=True,
         ge=1e-30,
@@ -64,7 +94,7 @@ class Descent(Model):
         None,
         "Epochs",
         "How many passes training makes over the points. Automatic is enough to settle.",
-        main=True,
+        when=BY_SGD,
         slider=(1, 3000),
         log=True,
         ge=1,
@@ -75,17 +105,20 @@ class Descent(Model):
         "Scaling",
         "Puts both features on one scale. Without it, SGD can diverge.",
         choices=scaling.CHOICES,
+        when=[{"degree": [1]}],
     )
     order: Literal["shuffled", "rows"] = parameter(
         "shuffled",
         "Order of examples",
         "A fresh shuffle in each epoch, or always the order in which the points were added.",
         choices={"shuffled": "Shuffled", "rows": "As added"},
+        when=BY_SGD,
     )
     batch: int = parameter(
         1,
         "Batch size",
         "How many examples each update averages over, from one to all.",
+        when=BY_SGD,
         slider=(1, "n"),
         log=True,
         ge=1,
@@ -97,6 +130,23 @@ class Descent(Model):
         "For two classes, a first line `{w1, w2, t}` in the user's units, instead of a random one.",
         control=False,
     )
+
+    @property
+    def solved(self) -> bool:
+        """Whether the weights are found exactly, and not by SGD."""
+        return False
+
+    @property
+    def scaled(self) -> bool:
+        return self.scale != "none" or self.degree > 1
+
+    @property
+    def input_count(self) -> int:
+        return (self.degree + 1) * (self.degree + 2) // 2
+
+    @property
+    def loss_name(self) -> str:
+        return f"{self.error_name} + penalty" if self.l2 else self.error_name
 
     @abstractmethod
     def error(self, sums: Floats, targets: Floats) -> Floats:
@@ -125,54 +175,115 @@ class Descent(Model):
         rates = np.minimum(first, [np.inf, 0.5 * whole_way, 0.01 * whole_way])
         return np.exp(np.interp(np.linspace(0, 1, epochs), [0.2, 0.45, 1], np.log(rates)))
 
-    def fit(self, examples: Examples, run: Run) -> Line:
-        n, classes = len(examples), len(examples.classes)
-        inputs = Inputs(examples, self.scale)
-        matrix = inputs.matrix(examples.x, examples.y)
+    def fit(self, examples: Examples, run: Run) -> Weights:
+        classes = len(examples.classes)
+        inputs = Inputs(examples, self.scale) if self.degree == 1 else Powers(examples, self.degree)
         # Two classes need one output, for the second class. More get one output each.
         outputs = np.arange(classes) if classes > 2 else np.array([1])
-        targets = np.where(examples.labels[:, None] == outputs, 1.0, self.negative)
-
-        wanted = self.epochs or self.automatic_epochs(examples)
-        epochs = min(wanted, max(1, int(limits.TRAINING_BUDGET / epoch_cost(n, classes))))
-        rates = np.full(epochs, self.rate) if self.rate else self.automatic_rates(matrix, epochs)
-        activate: Activation = self.activate
-        start = self.start.weights(inputs) if self.start and classes == 2 else None
-        training = Training(
-            activate,
-            matrix,
-            targets,
+        start = self.start if classes == 2 else None
+        untrained = Training(
+            self.activate,
+            inputs.matrix(examples.x, examples.y),
+            np.where(examples.labels[:, None] == outputs, 1.0, self.negative),
             inputs.varies * 1.0,
-            rates,
+            np.empty(0),
             self.order == "shuffled",
             run.seed,
-            min(self.batch, n),
-            start,
+            min(self.batch, len(examples)),
+            start.weights(inputs) if start and isinstance(inputs, Inputs) else None,
+            self.l2,
         )
-        line = Line(self, examples, inputs, training, run.step)
-        notes = line.trouble() or self.explain(examples, line.end.outcome == SETTLED)
-        if line.end.steps == training.steps and epochs < wanted:
+        kind = Line if self.degree == 1 else Weights
+        return self.learn(examples, untrained, lambda t: kind(self, examples, inputs, t, run.step))
+
+    def learn(
+        self, examples: Examples, untrained: Training, after: Callable[[Training], Weights]
+    ) -> Weights:
+        wanted = self.epochs or self.automatic_epochs(examples)
+        epochs = min(wanted, max(1, int(limits.TRAINING_BUDGET / self.epoch_cost(examples))))
+        if self.rate:
+            rates = np.full(epochs, self.rate)
+        else:  # The penalty alone would overshoot at a rate above 1 / l2.
+            rates = self.automatic_rates(untrained.inputs, epochs).clip(max=0.5 / (self.l2 + 1e-9))
+        fitted = after(replace(untrained, rates=rates))
+        notes = fitted.trouble() or self.explain(examples, fitted.end.outcome == SETTLED)
+        if fitted.end.steps == fitted.training.steps and epochs < wanted:
+            notes.append(over_budget(epochs, wanted, "epochs"))
+        if self.start and untrained.start is None:
             notes.append(
-                f"Training stopped after {epochs:,} of {wanted:,} epochs, to stay within the "
-                "budget of work."
+                "A line set by hand needs two classes and degree 1, so this start is random."
             )
-        if self.start and classes > 2:
-            notes.append("A line set by hand applies to two classes only, so this start is random.")
-        line.notes = notes
-        return line
+        fitted.notes = notes
+        return fitted
+
+    def knobs(self, n: int) -> list[Knob]:
+        return [
+            Knob("degree", range(1, MOST_DEGREE + 1)),
+            Knob("l2", [*(float(f"1e{power}") for power in range(1, -9, -1)), 0.0]),
+            *[Knob("epochs", [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000])] * (not self.solved),
+        ]
 
     def steps_for(self, step: int, whole: int, part: int) -> int:
         return round(step * math.ceil(part / self.batch) / math.ceil(whole / self.batch))
 
+    def epoch_cost(self, examples: Examples) -> float:
+        return len(examples) * (15.0 + (7.0 + self.input_count) * output_count(examples))
+
     def fit_cost(self, examples: Examples) -> float:
-        n, classes = len(examples), len(examples.classes)
-        epochs = self.epochs or usual_epochs(n)
-        return min(limits.TRAINING_BUDGET, epochs * epoch_cost(n, classes))
+        epochs = self.epochs or usual_epochs(len(examples))
+        return min(limits.TRAINING_BUDGET, epochs * self.epoch_cost(examples))
+
+    def predict_cost(self, examples: Examples, places: int) -> float:
+        return self.paint_cost(examples, places) + places * self.input_count * output_count(
+            examples
+        )
+
+    def paint_cost(self, examples: Examples, cells: int) -> float:
+        return cells * (self.answer_cost * len(examples.classes) + 0.3 * (self.degree - 1))
+
+
+class Solvable(Descent):
+    """A model whose error has one optimum, which can be found without SGD."""
+
+    solver: Literal["auto", "sgd", "exact"] = parameter(
+        "auto",
+        "Solver",
+        "Automatic is SGD at degree 1, and exact above it, where SGD diverges or underfits.",
+        choices={"auto": "Automatic", "sgd": "SGD", "exact": "Exact"},
+    )
+
+    @property
+    def solved(self) -> bool:
+        return self.solver == "exact" or (self.solver == "auto" and self.degree > 1)
+
+    @abstractmethod
+    def solve(
+        self, examples: Examples, inputs: Floats, targets: Floats
+    ) -> tuple[Floats, list[str]]:
+        """The best weights, and any notes."""
+
+    def learn(
+        self, examples: Examples, untrained: Training, after: Callable[[Training], Weights]
+    ) -> Weights:
+        if not self.solved:
+            return super().learn(examples, untrained, after)
+        weights, notes = self.solve(examples, untrained.inputs, untrained.targets)
+        fitted = after(replace(untrained, start=weights))
+        why = ": above degree 1, SGD diverges or underfits" if self.solver == "auto" else ""
+        fitted.notes, fitted.method = notes, f"Solved exactly, not by SGD{why}."
+        return fitted
+
+    def solving_cost(self, examples: Examples) -> float:
+        inputs = self.input_count
+        return 300e3 + 200.0 * inputs**2 + len(examples) * inputs * (20 + 0.7 * inputs)
+
+    def fit_cost(self, examples: Examples) -> float:
+        return self.solving_cost(examples) if self.solved else super().fit_cost(examples)
 
 
 def usual_epochs(n: int) -> int:
     return 200 if n <= 500 else 100
 
 
-def epoch_cost(n: int, classes: int) -> float:
-    return n * (15.0 + 10.0 * (classes if classes > 2 else 1))
+def output_count(examples: Examples) -> int:
+    return len(examples.classes) if len(examples.classes) > 2 else 1

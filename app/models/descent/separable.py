@@ -20,6 +20,7 @@ class Hulls:
         self.corner, self.size = places.min(axis=0), np.ptp(places, axis=0)
         self.size[self.size < 1e-200] = 1
         self.places = (places - self.corner) / self.size
+        self.places[self.places < 1e-30] = 0  # The square of a tinier edge would vanish.
 
     def of(self, members: Flags) -> shapely.Geometry:
         places = self.places[members]

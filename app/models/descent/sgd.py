@@ -3,7 +3,8 @@
     for each example (x, y):   w <- w - rate (f - y) x,   where f = activate(w . x)
 
 The threshold t is the last weight, on a constant input of -1. The three models differ only in
-`activate` and in what y is. With a batch of several examples, (f - y) x is their mean.
+`activate` and in what y is. With a batch of several examples, (f - y) x is their mean. An L2
+penalty adds l2 w to it, for every weight but the threshold.
 """
 
 from collections.abc import Callable
@@ -42,6 +43,7 @@ def shuffle(order: Ints, random: np.random.Generator) -> None:
         types.float64[:, ::1],
         types.float64[:, ::1],
         types.float64[::1],
+        types.float64,
         types.int64,
         types.int64[::1],
         types.boolean,
@@ -56,6 +58,7 @@ def descend(
     targets: Floats,
     start: Floats,
     rates: Floats,
+    l2: float,
     batch: int,
     order: Ints,
     shuffled: bool,
@@ -105,6 +108,11 @@ def descend(
                         for j in range(features):
                             gradient[c, j] += error * inputs[i, j]
 
+            if l2 > 0:
+                wrong = True
+                for c in range(outputs):
+                    for j in range(features - 1):
+                        gradient[c, j] += (last - first) * l2 * weights[c, j]
             if wrong:
                 flawless = False
                 pace, largest = rate / (last - first), 0.0

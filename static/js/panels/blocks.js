@@ -12,6 +12,7 @@ import { COORDINATE, markFault, takeNumbers } from "./typing.js";
  * @typedef {object} Page
  * @property {import("../store.js").Store} store
  * @property {(change: Change) => void} apply
+ * @property {(name: string) => void} edit Has the server make an edit.
  * @property {(row: number | null) => void} pointAt Rings a point on the plot.
  */
 
@@ -59,15 +60,16 @@ function mathOf([tag, ...children]) {
  * @param {Page} page
  * @returns {View<Button>}
  */
-function buttonView({ apply }) {
+function buttonView({ apply, edit }) {
   const element = make("button", { type: "button", className: "action" });
   return {
     element,
-    show({ text, change, pressed, help }) {
+    show({ text, change, pressed, help, primary, edit: name }) {
+      element.classList.toggle("primary", primary);
       setText(element, text);
       element.ariaPressed = pressed === null ? null : String(pressed);
       element.ariaLabel = help || null;
-      element.onclick = () => apply(change);
+      element.onclick = () => (name ? edit(name) : apply(change));
     },
   };
 }
@@ -171,7 +173,20 @@ const VIEWS = {
   buttons(page) {
     const element = make("div", { className: "actions" });
     const show = listOf(element, () => buttonView(page));
-    return { element, show: ({ buttons }) => show(buttons) };
+    return {
+      element,
+      show({ buttons, joined }) {
+        element.classList.toggle("joined", joined);
+        show(buttons);
+      },
+    };
+  },
+  brushes() {
+    const labels = ["Train", "Tune", "Test"].map((role) => {
+      const radio = make("input", { type: "radio", name: "tool", value: role.toLowerCase() });
+      return make("label", {}, radio, make("span", {}, role));
+    });
+    return { element: make("div", { className: "segments" }, ...labels), show() {} };
   },
   table(page) {
     const [head, body] = [make("tr"), make("tbody")];
@@ -180,11 +195,20 @@ const VIEWS = {
       return { element, show: (text) => setText(element, text) };
     });
     const showRows = listOf(body, () => rowView(page));
+    const table = make("table", {}, make("thead", {}, head), body);
     return {
-      element: make("table", {}, make("thead", {}, head), body),
-      show(table) {
-        showHead(table.head);
-        showRows(table.rows);
+      element: make("div", { className: "table" }, table),
+      show({ head, rows, shades }) {
+        showHead(head);
+        showRows(rows);
+        table.classList.toggle("shaded", shades.length > 0);
+        shades.forEach((row, i) => {
+          row.forEach((shade, j) => {
+            const tint = shade > 0 ? "--truth" : "--mistake";
+            const style = `--tint: var(${tint}); --shade: ${35 * Math.sqrt(Math.abs(shade))}%`;
+            body.rows[i].cells[j + 1].style.cssText = style;
+          });
+        });
       },
     };
   },

@@ -16,6 +16,8 @@ const MOVING_INTERVAL_MS = 500;
 const LINES = {
   line: { color: theme("--accent"), width: 2 },
   second: { color: theme("--mistake"), width: 2 },
+  truth: { color: theme("--truth"), width: 2 },
+  level: { color: theme("--truth"), width: 1.5, dash: "dot" },
   faint: { color: theme("--rule-strong"), width: 1.5 },
 };
 
@@ -77,7 +79,8 @@ function surfaceOf({ surface, x, y }) {
 export function chartView({ store, apply }) {
   const figure = make("div", { className: "chart-figure" });
   const dot = make("i", { className: "chart-dot", hidden: true });
-  const area = make("div", { className: "chart-area" }, dot);
+  const upright = make("i", { className: "chart-upright", hidden: true });
+  const area = make("div", { className: "chart-area" }, upright, dot);
   const legend = make("figcaption");
   const element = make("figure", { className: "chart" }, legend, make("div", {}, figure, area));
   /** @type {Chart | undefined} */
@@ -93,6 +96,9 @@ export function chartView({ store, apply }) {
     JSON.stringify([wanted?.x, wanted?.y, wanted?.surface, lines(), store.scene.classes]);
 
   function moveDot() {
+    const along = drawn && wanted && wanted.upright !== null ? partOf(drawn.x, wanted.upright) : -1;
+    upright.hidden = along < 0 || along > 1;
+    upright.style.left = `${100 * along}%`;
     const now = wanted?.series.find(({ style }) => style === "now");
     const parts = now && drawn ? [partOf(drawn.x, now.x[0]), partOf(drawn.y, now.y[0])] : [-1];
     dot.hidden = !parts.every((part) => part >= 0 && part <= 1);
@@ -191,5 +197,8 @@ const partOf = ({ span }, value) => (value - span[0]) / (span[1] - span[0]);
  * @param {Axis} axis
  * @param {number} part
  */
-const valueAt = ({ span }, part) =>
-  tidy(span[0] + part * (span[1] - span[0]), (span[1] - span[0]) / 250);
+function valueAt({ span, picks }, part) {
+  const place = span[0] + part * (span[1] - span[0]);
+  const [nearest] = picks.toSorted(([a], [b]) => Math.abs(a - place) - Math.abs(b - place));
+  return nearest ? nearest[1] : tidy(place, (span[1] - span[0]) / 250);
+}

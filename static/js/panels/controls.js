@@ -48,6 +48,7 @@ export function numberControl(options) {
   const valueAt = (part) => {
     const value = from(to(low) + part * (to(high) - to(low)));
     if (whole) return Math.round(value);
+    if (log && part === 0 && options.min === 0) return 0; // No ratio reaches it.
     return Number(log ? value.toPrecision(2) : value.toFixed(2));
   };
   /** @param {number} value */

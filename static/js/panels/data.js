@@ -1,8 +1,8 @@
 /** The starting sets, with their size, noise and seed. */
 
-import { Refusal, request } from "../api.js";
+import { request, whyNot } from "../api.js";
 import { byId, changeDetector, setText } from "../dom.js";
-import { forOtherData } from "../edits.js";
+import { eachModel, forOtherData } from "../edits.js";
 import { colour } from "../looks.js";
 import { viewAround } from "../plot/viewport.js";
 import { limits, setup } from "../setup.js";
@@ -25,6 +25,9 @@ function withOldNames(fresh, old) {
   return { ...fresh, classes: old.classes, points };
 }
 
+/** @param {number} share */
+const flipped = (share) => ` About ${Math.round(100 * share)}% of the labels are flipped.`;
+
 /** @param {import("../store.js").Store} store */
 export function dataPanel(store) {
   /** @type {Job | null} */
@@ -43,16 +46,13 @@ export function dataPanel(store) {
     while (!loading) {
       /** @type {Job} */
       const job = wanted;
-      const { name, size, noise, seed } = job.source;
+      const { name, size, noise, seed, flip } = job.source;
+      const path = `api/sets/${name}?size=${size}&noise=${noise}&seed=${seed}&flip=${flip}`;
       loading = true;
       try {
-        apply(await request(`api/sets/${name}?size=${size}&noise=${noise}&seed=${seed}`), job);
+        apply(await request(path), job);
       } catch (error) {
-        toast(
-          error instanceof Refusal
-            ? error.message
-            : "The server is out of reach, so your points stay as they are.",
-        );
+        toast(whyNot(error));
         store.commit();
         fill();
       }
@@ -71,7 +71,7 @@ export function dataPanel(store) {
     const view = moving && !anew ? old.view : viewAround(points);
     const scene = { ...old, points, classes, axes, source, view, step: null };
     if (classes !== old.classes)
-      Object.assign(scene, { model: forOtherData(old.model), probe: null });
+      Object.assign(scene, eachModel(old, forOtherData), { probe: null });
     if (moving) store.preview(scene);
     else store.commit(scene);
   }
@@ -109,8 +109,8 @@ export function dataPanel(store) {
 
   const buttons = [...byId("sets").querySelectorAll("button")];
   for (const button of buttons) {
-    const { size, noise } = setup.sets[button.value];
-    button.onclick = () => load({ name: button.value, size, noise, seed: 0 }, false, true);
+    const { size, noise, seed } = setup.sets[button.value];
+    button.onclick = () => load({ name: button.value, size, noise, seed, flip: 0 }, false, true);
     button.querySelectorAll("path").forEach((path, look) => {
       path.style.stroke = colour(look);
     });
@@ -120,7 +120,7 @@ export function dataPanel(store) {
     const { source } = store.scene;
     const known = source && setup.sets[source.name];
     for (const button of buttons) button.ariaPressed = String(button.value === source?.name);
-    setText(byId("set-about"), known?.about ?? "");
+    setText(byId("set-about"), `${known?.about ?? ""}${source?.flip ? flipped(source.flip) : ""}`);
     byId("set-controls").hidden = !known?.size;
     if (!source) return;
     size.show(source.size, [4, 2000]);

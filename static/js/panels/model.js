@@ -21,6 +21,19 @@ function sliderRange({ slider, min, max }, { points, view, model }) {
 }
 
 /**
+ * A condition on a parameter that the model does not have is met.
+ * @param {Parameter} parameter
+ * @param {Model} model
+ */
+const applies = ({ when }, model) =>
+  when.length === 0 ||
+  when.some((needs) =>
+    Object.entries(needs).every(
+      ([name, values]) => !(name in model) || values.includes(model[name]),
+    ),
+  );
+
+/**
  * @param {Store} store
  * @param {Parameter} parameter
  * @param {string | null} label The class that the control is for, if the parameter has one each.
@@ -108,8 +121,7 @@ export function modelPanel(store) {
     if (!refill(controls, model, scene.view, store.moving ? scene.points.length : scene.points))
       return;
     for (const { parameter, label, element, show } of controls) {
-      const needs = Object.entries(parameter.when ?? {});
-      element.hidden = !needs.every(([name, values]) => values.includes(model[name]));
+      element.hidden = !applies(parameter, model);
       const value = model[parameter.name];
       const own = label === null ? value : (new Map(Object.entries(value)).get(label) ?? null);
       show(own, sliderRange(parameter, scene));

@@ -8,7 +8,7 @@ import { COORDINATE, markFault, takeNumbers } from "./typing.js";
 
 /**
  * @param {import("../plot/plot.js").Plot} plot
- * @returns {(row: number) => void} Opens it.
+ * @returns {(row: number, pane: import("../plot/plot.js").Plot) => void} Opens it.
  */
 export function pointEditor(plot) {
   const { store } = plot;
@@ -60,7 +60,7 @@ export function pointEditor(plot) {
   addEventListener("keydown", ({ key }) => key === "Escape" && close());
   store.subscribe(() => (store.scene.points[row] !== editing || store.moving) && close());
 
-  return (chosen) => {
+  return (chosen, pane) => {
     const { scene } = store;
     row = plot.chosen = chosen;
     editing = scene.points[row];
@@ -74,8 +74,8 @@ export function pointEditor(plot) {
     );
     label.value = editing.label;
     role.value = editing.role ?? "train";
-    const [left, top] = plot.pixelOf({ clientX: 0, clientY: 0 });
-    const [x, y] = plot.viewport.toPixels(editing.x, editing.y);
+    const [left, top] = pane.pixelOf({ clientX: 0, clientY: 0 });
+    const [x, y] = pane.viewport.toPixels(editing.x, editing.y);
     showAt(editor, x - left, y - top, 22);
     editor.focus({ preventScroll: true });
   };

@@ -20,7 +20,7 @@ function rowView(plot, row) {
   const { store } = plot;
   /** @param {Partial<Point>} change */
   const apply = (change) => store.commit(changePoints(store.scene, [row], change));
-  const fault = byId("table-fault");
+  const fault = make("p", { className: "fault", role: "alert" });
   const boxes = AXES.map((axis) => {
     const box = make("input", { ariaLabel: `${axis} of point ${row + 1}` });
     return takeNumbers(box, fault, COORDINATE, (value) => apply({ [axis]: value }));
@@ -38,7 +38,16 @@ function rowView(plot, row) {
   remove.onclick = () => store.commit(removePoints(store.scene, [row]));
 
   const icon = make("span");
-  const element = make("div", { className: "point-row" }, icon, ...boxes, label, role, remove);
+  const element = make(
+    "div",
+    { className: "point-row" },
+    icon,
+    ...boxes,
+    label,
+    role,
+    remove,
+    fault,
+  );
   element.style.top = `calc(${row} * var(--row))`;
   element.onpointerenter = () => plot.pointAt(row);
   element.addEventListener("focusin", () => plot.pointAt(row));

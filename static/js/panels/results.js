@@ -5,7 +5,7 @@ import { byId, inputById, setParagraphs, setText } from "../dom.js";
 /** @import { Picture, Report, Score } from "../types.js" */
 
 /** @param {Score} score */
-function method({ method, folds }) {
+function measuredOn({ method, folds }) {
   return {
     training: "that it learned from",
     test: "test points",
@@ -26,7 +26,7 @@ function showScore(kind, score) {
     byId(`${kind}-count`),
     score ? `${mistakes} of ${score.points.toLocaleString("en")}` : "",
   );
-  setText(byId(`${kind}-method`), score ? method(score) : needs);
+  setText(byId(`${kind}-method`), score ? measuredOn(score) : needs);
   byId(`${kind}-bar`).style.scale = `${score?.error ?? 0} 1`;
 }
 
@@ -36,12 +36,14 @@ export function resultsPanel(plot) {
     const box = inputById(`show-${layer}`);
     box.onchange = () => {
       plot.shown[layer] = box.checked;
-      plot.refresh();
+      plot.store.show(plot.store.scene); // Every pane draws again.
     };
   }
   return {
     /** @param {Picture} picture */
-    showPicture({ summary, notes, cells, ties }) {
+    showPicture({ summary, notes, cells, ties, method }) {
+      setText(byId("method"), method);
+      byId("method").toggleAttribute("hidden", !method);
       setParagraphs(byId("summary"), summary);
       setParagraphs(byId("notes"), notes);
       byId("key-cells").toggleAttribute("hidden", cells.sizes.length === 0);

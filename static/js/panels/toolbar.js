@@ -12,6 +12,9 @@ const HINTS = {
   probe: `${PRESS} or drag to ask the model about a place.`,
   relabel: `${PRESS} or sweep over points to give them the chosen class.`,
   erase: `${PRESS} or sweep over points to remove them.`,
+  train: `${PRESS} or sweep over points to train on them.`,
+  tune: `${PRESS} or sweep over points to keep them for tuning.`,
+  test: `${PRESS} or sweep over points to keep them for testing.`,
 };
 
 /** @param {import("../types.js").Scene} scene */
@@ -27,19 +30,27 @@ function suggestion({ points, model }) {
 /** @param {Store} store */
 export function toolbar(store) {
   const radios = [...byId("tools").querySelectorAll("input")];
-  const tool = () => radios.find((radio) => radio.checked)?.value ?? "add";
+  // The brushes for roles are in a fold. When that is out of sight, so is its tool.
+  const tool = () => {
+    const chosen = /** @type {HTMLInputElement | null} */ (
+      document.querySelector("[name=tool]:checked:not([hidden] *, details:not([open]) *)")
+    );
+    if (!chosen) radios[0].checked = true;
+    return chosen?.value ?? "add";
+  };
 
   function update() {
     // With no points, there is nothing for the other tools to work on.
     if (store.scene.points.length === 0 && tool() !== "brush") radios[0].checked = true;
-    byId("stage").dataset.tool = tool();
+    byId("frame").dataset.tool = tool();
     setText(byId("hint"), HINTS[tool()] ?? suggestion(store.scene));
     inputById("undo").disabled = store.past.length === 0;
     inputById("redo").disabled = store.future.length === 0;
     inputById("clear").disabled = store.scene.points.length === 0;
   }
 
-  byId("tools").onchange = update;
+  addEventListener("change", update);
+  addEventListener("toggle", update, { capture: true });
   byId("undo").onclick = () => store.undo();
   byId("redo").onclick = () => store.redo();
   byId("clear").onclick = () => store.commit({ ...store.scene, points: [], step: null });
@@ -57,7 +68,7 @@ export function toolbar(store) {
     tool,
     /** Choosing a class means that the next press should place it. */
     putDownEraser() {
-      if (["erase", "probe"].includes(tool())) radios[0].checked = true;
+      if (!["brush", "relabel"].includes(tool())) radios[0].checked = true;
       update();
     },
   };

@@ -1,8 +1,8 @@
-/** The Working panel: a fold for each topic. Opening one also turns on its overlay. */
+/** The Working tab: a fold for each topic. Opening one also turns on its overlay. */
 
-import { byId, make, setText } from "../dom.js";
-import { changed } from "../edits.js";
-import { blockList, listOf } from "./blocks.js";
+import { byId, setText } from "../dom.js";
+import { listOf } from "./blocks.js";
+import { fold } from "./folds.js";
 
 /** @import { Section } from "../types.js" */
 /** @import { Page, View } from "./blocks.js" */
@@ -13,16 +13,8 @@ import { blockList, listOf } from "./blocks.js";
  * @returns {View<Section>}
  */
 function sectionView(page, name) {
-  const { store } = page;
-  const [summary, body] = [make("summary"), make("div", { className: "blocks" })];
-  const element = make("details", { className: "topic", id: `topic-${name}` }, summary, body);
-  const showBlocks = blockList(body, page);
+  const { element, summary, showBlocks, bringIntoSight } = fold(page, name);
   let fresh = true;
-  summary.onclick = (event) => {
-    event.preventDefault();
-    const others = store.scene.topics.filter((topic) => topic !== name);
-    store.show({ ...store.scene, topics: element.open ? others : [...others, name] });
-  };
   return {
     element,
     show({ title, blocks }) {
@@ -30,8 +22,7 @@ function sectionView(page, name) {
       setText(summary, title);
       element.open = blocks !== null;
       showBlocks(blocks ?? []);
-      // On a phone this would scroll the plot away.
-      if (opening && !fresh && innerWidth > 900) element.scrollIntoView({ block: "nearest" });
+      if (opening) bringIntoSight(!fresh);
       fresh = false;
     },
     remove: () => showBlocks([]),
@@ -39,24 +30,12 @@ function sectionView(page, name) {
 }
 
 /**
- * @param {import("../plot/plot.js").Plot} plot
+ * @param {Page} page
  * @returns {(sections: Section[]) => void}
  */
-export function workingPanel(plot) {
-  const { store } = plot;
-  /** @type {Page} */
-  const page = {
-    store,
-    apply(change) {
-      const scene = changed(store.scene, change);
-      if (Object.keys(change).join() === "step") store.show(scene);
-      else store.commit(scene);
-    },
-    pointAt: (row) => plot.pointAt(row),
-  };
-  return listOf(
+export const workingPanel = (page) =>
+  listOf(
     byId("topics"),
     (/** @type {Section} */ { name }) => sectionView(page, name),
     ({ name }) => name,
   );
-}

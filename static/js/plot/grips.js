@@ -1,6 +1,6 @@
 /** The probe, the threshold's knob and the weight vectors. They lie over the points, to be grabbed. */
 
-import { byId, changeDetector } from "../dom.js";
+import { changeDetector, part } from "../dom.js";
 import { classColour } from "../looks.js";
 import { arrowOnScreen } from "./arrow.js";
 
@@ -27,9 +27,15 @@ function set(element, name, value) {
 }
 
 export class Grips {
-  #layer = byId("grips");
-  #arrows = byId("arrows");
+  #layer;
+  #arrows;
   #resized = changeDetector();
+
+  /** @param {HTMLElement} layer */
+  constructor(layer) {
+    this.#layer = layer;
+    this.#arrows = part(layer, "arrows");
+  }
 
   /**
    * @param {Scene} scene
@@ -43,19 +49,19 @@ export class Grips {
     }
     // The probe is placed from the scene, not from an answer, so it stays under the pointer.
     const probe = scene.probe && viewport.toPixels(scene.probe.x, scene.probe.y);
-    put(byId("probe-grip"), probe && viewport.holds(probe) ? probe : null);
+    put(part(this.#layer, "probe-grip"), probe && viewport.holds(probe) ? probe : null);
 
     const slider = marks.find((mark) => mark.kind === "slider");
     const [x, y] = slider ? viewport.toPixels(slider.value, slider.value) : [-1, -1];
     const knob = slider?.axis === "x" ? [x, 18] : [18, y];
-    put(byId("threshold-grip"), viewport.holds(knob) ? knob : null);
+    put(part(this.#layer, "threshold-grip"), viewport.holds(knob) ? knob : null);
 
     const arrows = marks.filter((mark) => mark.kind === "arrow");
     while (this.#arrows.children.length > arrows.length) this.#arrows.lastElementChild?.remove();
     arrows.forEach((arrow, i) => {
       const group =
         this.#arrows.children[i] ??
-        this.#arrows.appendChild(byId("arrow").children[0].cloneNode(true));
+        this.#arrows.appendChild(part(this.#layer, "arrow").cloneNode(true));
       this.#place(group, arrow, scene, viewport);
     });
   }

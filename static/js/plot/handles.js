@@ -83,7 +83,7 @@ export function handleAt(plot, pixel, reach) {
     return { small: true, move: (to) => moveProbe(plot, [to[0] + dx, to[1] + dy]) };
   }
   const { picture } = plot.regions;
-  if (picture?.scene.model.kind !== store.scene.model.kind) return undefined;
+  if (plot.rival || picture?.scene.model.kind !== store.scene.model.kind) return undefined;
   for (const mark of picture.marks) {
     if (mark.kind === "arrow" && mark.on_line) return lineHandle(plot, mark, pixel, reach);
     if (mark.kind !== "slider") continue;

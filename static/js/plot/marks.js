@@ -1,8 +1,9 @@
 /** Draws what lies between the regions and the points: rings, and the marks of `app/models/shapes.py`. */
 
-import { theme } from "../dom.js";
+import { make, theme } from "../dom.js";
 import { classColour, markerSize } from "../looks.js";
 import { arrowOnScreen } from "./arrow.js";
+import { boxOf, channels, followLines, stretchImage } from "./layers.js";
 
 /** @import { Mark, Pair, Point, Scene } from "../types.js" */
 /** @import { Viewport } from "./viewport.js" */
@@ -23,7 +24,8 @@ export const RINGS = {
   chosen: { colour: GLOW, gap: 4, width: 8, dash: [] },
 };
 
-/** @type {Record<string, {width: number, alpha?: number, dash?: number[], fill?: number, paint?: string}>} */
+/** @type {Record<string, {width: number, alpha?: number, dash?: number[], fill?: number, paint?: string,
+ *   ink?: string}>} */
 const STYLES = {
   area: { width: 1.2, fill: 0.3, paint: PAPER },
   link: { width: 1.6 },
@@ -32,6 +34,9 @@ const STYLES = {
   cells: { width: 1, alpha: 0.4 },
   visited: { width: 1, fill: 0.55, paint: GLOW },
   hull: { width: 1.5, fill: 0.15 },
+  margin: { width: 1.2, dash: [5, 4], alpha: 0.8 },
+  refits: { width: 1 / devicePixelRatio, alpha: 0.3 },
+  truth: { width: 3, ink: theme("--truth") },
   density: { width: 1.5, fill: 0.25 },
 };
 
@@ -74,16 +79,41 @@ function write(context, text, [x, y], style) {
  * @param {{style: string, label?: string | null}} mark
  * @param {Pair[][]} lines In the user's units.
  */
-function drawLines({ context, viewport, scene }, { style, label }, lines) {
-  const { width, alpha = 1, dash = [], fill, paint } = STYLES[style];
-  const colour = label ? classColour(scene, label) : INK;
-  context.save();
+function drawLines(sheet, mark, lines) {
+  const { context, viewport } = sheet;
   context.beginPath();
   for (const line of lines) {
     const [first, ...rest] = line.map((place) => viewport.toPixels(...place));
     context.moveTo(...first);
     for (const pixel of rest) context.lineTo(...pixel);
   }
+  inkPath(sheet, mark);
+}
+
+/** @type {WeakMap<object, HTMLCanvasElement>} */
+const heatImages = new WeakMap();
+
+/** @param {{columns: number, cells: string}} heat */
+function heatImage({ columns, cells }) {
+  const [bytes, tint] = [atob(cells), channels(theme("--doubt"))];
+  const pixels = new ImageData(columns, bytes.length / columns);
+  for (let i = 0; i < bytes.length; i++) {
+    pixels.data.set(tint, 4 * i);
+    pixels.data[4 * i + 3] = 0.5 * bytes.charCodeAt(i);
+  }
+  const image = make("canvas", { width: columns, height: pixels.height });
+  image.getContext("2d")?.putImageData(pixels, 0, 0);
+  return image;
+}
+
+/**
+ * @param {Sheet} sheet
+ * @param {{style: string, label?: string | null}} mark
+ */
+function inkPath({ context, scene }, { style, label }) {
+  const { width, alpha = 1, dash = [], fill, paint, ink = INK } = STYLES[style];
+  const colour = label ? classColour(scene, label) : ink;
+  context.save();
   if (fill) Object.assign(context, { fillStyle: paint ?? colour, globalAlpha: fill }).fill();
   context.setLineDash(dash);
   Object.assign(context, { strokeStyle: colour, lineWidth: width, globalAlpha: alpha }).stroke();
@@ -105,6 +135,24 @@ const DRAW = {
     if (rows.length > 1) return drawRings(sheet, points, RINGS.chosen);
     drawRings(sheet, points, { ...RINGS.chosen, gap: 8, width: 14 });
     drawRings(sheet, points, { colour: INK, gap: 15, width: 1.5, dash: [] });
+  },
+  support({ context, viewport, scene }, { rows }) {
+    const half = markerSize(scene.points.length, viewport) / 2 + 3;
+    Object.assign(context, { strokeStyle: INK, lineWidth: 1 });
+    for (const point of rows.map((row) => scene.points[row]).filter(Boolean)) {
+      const [x, y] = viewport.toPixels(point.x, point.y);
+      context.strokeRect(x - half, y - half, 2 * half, 2 * half);
+    }
+  },
+  paths(sheet, mark) {
+    sheet.context.beginPath();
+    followLines(sheet.context, boxOf(sheet.viewport, mark.window), mark, 4095);
+    inkPath(sheet, mark);
+  },
+  heat({ context, viewport }, mark) {
+    const image = heatImages.get(mark) ?? heatImage(mark);
+    heatImages.set(mark, image);
+    stretchImage(context, boxOf(viewport, mark.window), image);
   },
   outline: (sheet, mark) => drawLines(sheet, mark, [mark.points]),
   segments: (sheet, mark) =>

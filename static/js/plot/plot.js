@@ -1,16 +1,15 @@
 /** The plot: Plotly's axes and points, over a canvas with everything that moves at display rate. */
 
-import { byId, changeDetector, oncePerFrame, theme } from "../dom.js";
+import { changeDetector, oncePerFrame, part, theme } from "../dom.js";
 import { Grips } from "./grips.js";
 import { drawMarks, drawRings, RINGS } from "./marks.js";
 import { PointsFigure } from "./points.js";
 import { Regions } from "./regions.js";
 import { Viewport } from "./viewport.js";
 
-/** @import { Pair, Picture, Report } from "../types.js" */
+/** @import { Mark, Pair, Picture, Report } from "../types.js" */
 
 export class Plot {
-  element = byId("stage");
   regions = new Regions();
   shown = { cells: true, training: true, unseen: true };
   /** @type {number | null} The point that is held or being edited. */
@@ -18,26 +17,39 @@ export class Plot {
   /** @type {number | null} The point that the pointer is over, here or in a table. */
   pointed = null;
   onPointing = () => {};
+  /** @type {() => Mark[]} */
+  studyMarks = () => [];
   /** @type {Report | null} */
   #report = null;
-  #figure = new PointsFigure(byId("plot"));
-  #grips = new Grips();
-  #canvas = /** @type {HTMLCanvasElement} */ (byId("regions"));
-  #context = /** @type {CanvasRenderingContext2D} */ (
-    this.#canvas.getContext("2d", { alpha: false })
-  );
+  #figure;
+  #grips;
+  #canvas;
+  #context;
   #paper = theme("--paper");
   #viewChanged = changeDetector();
   #sizeChanged = changeDetector();
   /** @type {Pair} */
-  #size = [this.element.clientWidth, this.element.clientHeight];
+  #size;
   #viewport;
   /** @type {DOMRect | null} */
   #corner = null;
 
-  /** @param {import("../store.js").Store} store */
-  constructor(store) {
+  /**
+   * @param {import("../store.js").Store} store
+   * @param {HTMLElement} element
+   * @param {boolean} [rival] Whether it shows one of the scene's rivals, and not its model.
+   */
+  constructor(store, element, rival = false) {
     this.store = store;
+    this.element = element;
+    this.rival = rival;
+    this.#figure = new PointsFigure(part(element, "figure"));
+    this.#grips = new Grips(part(element, "grips"));
+    this.#canvas = /** @type {HTMLCanvasElement} */ (part(element, "regions"));
+    this.#context = /** @type {CanvasRenderingContext2D} */ (
+      this.#canvas.getContext("2d", { alpha: false })
+    );
+    this.#size = [element.clientWidth, element.clientHeight];
     this.#viewport = new Viewport(store.scene, ...this.#size);
     this.refresh = oncePerFrame(() => {
       this.#draw();
@@ -58,7 +70,7 @@ export class Plot {
 
   get viewport() {
     const { scene } = this.store;
-    if (this.#viewChanged(scene.view, scene.axes, ...this.#size)) {
+    if (this.#viewChanged(scene.view, scene.axes, scene.rivals.length > 0, ...this.#size)) {
       this.#viewport = new Viewport(scene, ...this.#size);
     }
     return this.#viewport;
@@ -87,6 +99,7 @@ export class Plot {
   showPicture(picture) {
     this.regions.load(picture);
     this.#draw();
+    if (this.rival) return;
     const { number, draft, columns, rows } = picture;
     const detail = { number, draft, columns, rows, current: picture.scene === this.store.scene };
     document.dispatchEvent(new CustomEvent("boundary-painted", { detail }));
@@ -99,6 +112,7 @@ export class Plot {
   }
 
   #draw() {
+    if (this.#size[0] === 0) return; // It is hidden.
     const { viewport } = this;
     const { scene } = this.store;
     const { width, height, margin } = viewport;
@@ -121,7 +135,7 @@ export class Plot {
     if (this.#report && this.#report.scene.model.kind === picture?.scene.model.kind) {
       drawMarks(sheet, this.#report.marks);
     }
-    drawMarks(sheet, marks);
+    drawMarks(sheet, [...this.studyMarks(), ...marks]);
     this.#figure.fade(marks.find((mark) => mark.kind === "faded")?.rows ?? []);
     if (this.#report) {
       const { errors, scene: judged } = this.#report;

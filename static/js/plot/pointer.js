@@ -22,7 +22,7 @@ const spreadOf = ([a, b]) => ({
  * @param {object} page
  * @param {() => string} page.tool
  * @param {() => string} page.label
- * @param {(row: number) => void} page.edit
+ * @param {import("./tools.js").Hand["edit"]} page.edit
  */
 export function listenToPointer(plot, { tool, label, edit }) {
   const { element, store } = plot;
@@ -130,6 +130,7 @@ export function listenToPointer(plot, { tool, label, edit }) {
     { passive: false },
   );
 
+  if (plot.rival) return;
   /** @returns {Pair} */
   const middle = () => [plot.viewport.width / 2, plot.viewport.height / 2];
   byId("zoom-in").onclick = () => zoom(middle(), 1.5, false);

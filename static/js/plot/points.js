@@ -1,7 +1,6 @@
 /** The Plotly figure: axes and points. The training points are its first traces, one per class. */
 
 import { changeDetector } from "../dom.js";
-import { isTraining } from "../edits.js";
 import { colour, markerSize, symbol } from "../looks.js";
 import { drawChart, plain } from "./plotly.js";
 
@@ -77,29 +76,30 @@ export class PointsFigure {
    * @param {Scene} scene
    * @param {Viewport} viewport
    */
-  #redraw({ points, classes, axes }, { x, y, width, height, margin }) {
+  #redraw({ points, classes, axes }, { x, y, width, height, margin, bare }) {
     this.fade([]);
     const size = markerSize(points.length, { width, height });
     this.#traces = [];
-    for (const training of [true, false]) {
+    for (const role of ["train", "tune", "test"]) {
+      const training = role === "train";
       for (const { name, look } of classes) {
         const rows = [...points.keys()].filter(
-          (row) => points[row].label === name && isTraining(points[row]) === training,
+          (row) => points[row].label === name && (points[row].role ?? "train") === role,
         );
         if (rows.length === 0) continue;
         rows.forEach((row, place) => {
           this.#places[row] = [this.#traces.length, place];
         });
-        // Points that are kept out of training are hollow.
+        // Points that are kept out of training are hollow, with a dot if they are for tuning.
         const [fill, edge] = training ? [colour(look), "white"] : ["white", colour(look)];
         const trace = {
           type: "scatter",
           mode: "markers",
-          name: plain(training ? name : `${name} (held out)`),
+          name: plain(training ? name : `${name} (${role})`),
           x: rows.map((row) => points[row].x),
           y: rows.map((row) => points[row].y),
           marker: {
-            symbol: symbol(look),
+            symbol: symbol(look) + (role === "tune" ? "-dot" : ""),
             size: size * (symbol(look) === "square" ? 0.9 : 1) * (training ? 1 : 0.85),
             color: fill,
             line: { color: edge, width: (training ? 0.1 : 0.16) * size },
@@ -113,6 +113,7 @@ export class PointsFigure {
       title: { text: plain(name), standoff: 6, font: { size: 12 } },
       showline: true,
       mirror: true,
+      ...(bare ? { title: null, ticks: "", showticklabels: false } : {}),
     });
     drawChart(this.element, this.#traces, {
       width: width + margin.l + margin.r,

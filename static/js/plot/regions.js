@@ -2,15 +2,13 @@
 
 import { theme } from "../dom.js";
 import { colour } from "../looks.js";
+import { boxOf, channels, followLines, stretchImage } from "./layers.js";
 
 /** @import { Lines, Picture } from "../types.js" */
 /** @import { Viewport } from "./viewport.js" */
 
 const TIE = 255;
 const SHADES = 64;
-
-/** @param {string} hex */
-const channels = (hex) => [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16));
 
 /** @param {HTMLCanvasElement} canvas */
 const contextOf = (canvas) => /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
@@ -74,7 +72,6 @@ export class Regions {
   }
 
   /**
-   * The picture goes where its own window now is, so it keeps up with a pan or a zoom.
    * @param {CanvasRenderingContext2D} context
    * @param {Viewport} viewport
    * @param {boolean} withCells
@@ -82,34 +79,21 @@ export class Regions {
   draw(context, viewport, withCells) {
     const { picture } = this;
     if (!picture?.classes) return;
-    const [left, bottom] = viewport.toPixels(picture.window[0], picture.window[2]);
-    const [right, top] = viewport.toPixels(picture.window[1], picture.window[3]);
-    const [width, height] = [right - left, top - bottom]; // The height is negative: y runs up.
-
+    const box = boxOf(viewport, picture.window);
     if (picture.ties) {
       context.fillStyle = this.#hatching;
-      context.fillRect(left, bottom, width, height);
+      context.fillRect(...box);
     }
-    context.save();
-    context.transform(width, 0, 0, height, left, bottom);
-    context.drawImage(this.#image, 0, 0, 1, 1);
-    context.restore();
+    stretchImage(context, box, this.#image);
 
     /**
      * @param {Lines} lines
      * @param {number} lineWidth
      * @param {number} opacity
      */
-    const stroke = ({ sizes, vertices }, lineWidth, opacity) => {
-      const [across, up] = [width / 65535, height / 65535];
+    const stroke = (lines, lineWidth, opacity) => {
       context.beginPath();
-      let at = 0;
-      for (const size of sizes) {
-        context.moveTo(left + vertices[at++] * across, bottom + vertices[at++] * up);
-        for (let i = 1; i < size; i++) {
-          context.lineTo(left + vertices[at++] * across, bottom + vertices[at++] * up);
-        }
-      }
+      followLines(context, box, lines, 65535);
       Object.assign(context, { lineWidth, globalAlpha: opacity, strokeStyle: this.#ink });
       context.stroke();
       context.globalAlpha = 1;

@@ -13,7 +13,7 @@ import { handleAt, moveProbe } from "./handles.js";
  * @property {Plot} plot
  * @property {string} label The class that new points get.
  * @property {number} reach How near, in pixels, counts as on a point.
- * @property {(row: number) => void} edit Opens a point's editor.
+ * @property {(row: number, plot: Plot) => void} edit Opens a point's editor.
  *
  * @typedef {object} Gesture
  * @property {(pixel: Pair) => void} move Called once the pointer has clearly moved.
@@ -96,7 +96,7 @@ function add(hand, start) {
       const moved = plot.viewport.toUnits([x + to[0] - start[0], y + to[1] - start[1]]);
       plot.store.preview(changePoints(plot.store.scene, [row], moved));
     },
-    click: () => hand.edit(row),
+    click: () => hand.edit(row, plot),
   };
 }
 
@@ -144,10 +144,20 @@ const sweeping = (act) => (hand, start) => {
   };
 };
 
+/** @param {import("../types.js").Role} role */
+const painting = (role) =>
+  sweeping(({ plot: { store } }, rows) => {
+    const others = rows.filter((row) => (store.scene.points[row].role ?? "train") !== role);
+    if (others.length) store.preview(changePoints(store.scene, others, { role }));
+  });
+
 /** @type {Record<string, Tool>} */
 export const TOOLS = {
   add,
   brush,
+  train: painting("train"),
+  tune: painting("tune"),
+  test: painting("test"),
   probe({ plot }, start) {
     moveProbe(plot, start);
     return { move: (to) => moveProbe(plot, to) };

@@ -61,6 +61,9 @@ export class Viewport {
     const far = Math.max(-y[0], y[1]);
     const digits = Math.log10(far / (y[1] - y[0])) + (far > 1e4 || far < 1e-2 ? 7 : 2);
     this.margin = { l: 46 + 21 * Math.max(0, Math.ceil((digits - 4) / 3)), r: 10, t: 4, b: 41 };
+    /** Side by side, there is no room for the axes' labels. */
+    this.bare = scene.rivals.length > 0;
+    if (this.bare) this.margin = { l: 2, r: 2, t: 2, b: 2 };
     this.width = Math.max(40, outerWidth - this.margin.l - this.margin.r);
     this.height = Math.max(40, outerHeight - this.margin.t - this.margin.b);
     if (scene.axes.equal) {

@@ -1,0 +1,98 @@
+"""From a place to the inputs that the weights multiply. The last is always a constant -1."""
+
+import numpy as np
+
+from ...arrays import Floats
+from ...compiled import kernel
+from ..base import Examples
+from ..scaling import Scale, fit_scaling
+
+FARTHEST = 1e12  # Standard deviations. The twelfth power of this is still far from overflow.
+
+
+class Inputs:
+    """The two features, scaled."""
+
+    def __init__(self, examples: Examples, scale: Scale) -> None:
+        self.scalings = fit_scaling(examples.x, scale), fit_scaling(examples.y, scale)
+        # A constant column says nothing: its input is 0, and so its weight stays 0.
+        self.varies = np.array([np.ptp(examples.x) > 0, np.ptp(examples.y) > 0, True])
+        self.centre = self.scalings[0].centre, self.scalings[1].centre
+        self.spread = np.array([scaling.spread for scaling in self.scalings])
+
+    def matrix(self, x: Floats, y: Floats) -> Floats:
+        """A row of inputs for each place."""
+        columns = self.scalings[0](x), self.scalings[1](y), np.full(len(x), -1.0)
+        return np.where(self.varies, np.stack(columns, axis=1), 0.0)
+
+    def to_units(self, weights: Floats) -> Floats:
+        """Rows of (w1, w2, t) on the scaled features, as the same lines in the user's units."""
+        slopes = weights[:, :2] / self.spread
+        return np.column_stack([slopes, weights[:, 2] + slopes @ self.centre])
+
+    def from_units(self, weights: Floats) -> Floats:
+        slopes = weights[:, :2]
+        return np.column_stack([slopes * self.spread, weights[:, 2] - slopes @ self.centre])
+
+    def sums(self, weights: Floats, x: Floats, y: Floats) -> Floats:
+        """w . x - t for each row of weights, over the places that x and y broadcast to."""
+        w1, w2, t = weights.T.reshape(3, -1, *[1] * x.ndim)
+        return np.ascontiguousarray(w1 * self.scalings[0](x) + (w2 * self.scalings[1](y) - t))
+
+
+class Powers:
+    """Every product x^i y^j of the standardised features up to a degree, standardised in turn."""
+
+    def __init__(self, examples: Examples, degree: int) -> None:
+        self.plain, self.degree = Inputs(examples, "standard"), degree
+        self.i, self.j = np.array(
+            [(d - j, j) for d in range(1, degree + 1) for j in range(d + 1)]
+        ).T
+        products = self._products(examples.x, examples.y)
+        self.means, deviations = products.mean(axis=0), products.std(axis=0)
+        varies = deviations > 1e-9 * np.maximum(1, np.abs(self.means))
+        self.varies = np.append(varies, True)
+        self.factors = varies / np.where(varies, deviations, 1)
+
+    def _products(self, x: Floats, y: Floats) -> Floats:
+        u, v, _ = self.plain.matrix(x, y).T
+        across, up = (np.vander(each, self.degree + 1, increasing=True) for each in (u, v))
+        return np.asarray(across[:, self.i] * up[:, self.j])
+
+    def matrix(self, x: Floats, y: Floats) -> Floats:
+        matrix = np.full((len(x), len(self.varies)), -1.0)
+        matrix[:, :-1] = (self._products(x, y) - self.means) * self.factors
+        return matrix
+
+    def sums(self, weights: Floats, x: Floats, y: Floats) -> Floats:
+        """w . x - t for each row of weights, over the places that x and y broadcast to."""
+        slopes = weights[:, :-1] * self.factors
+        polynomials = np.zeros((len(weights), self.degree + 1, self.degree + 1))
+        polynomials[:, self.i, self.j] = slopes
+        polynomials[:, 0, 0] = -slopes @ self.means - weights[:, -1]
+        shape = np.broadcast(x, y).shape
+        if x.ndim == 2 and (x.shape[0], y.shape[1]) == (1, 1):
+            y = y[:, 0]
+        else:
+            x, y = np.broadcast_to(x, shape).reshape(-1, 1), np.broadcast_to(y, shape).ravel()
+        u, v = (
+            s(z).clip(-FARTHEST, FARTHEST) for s, z in zip(self.plain.scalings, (x, y), strict=True)
+        )
+        return horner(polynomials, u, v).reshape(len(weights), *shape)
+
+
+@kernel()
+def horner(polynomials: Floats, u: Floats, v: Floats) -> Floats:
+    """Each row of places has one v. It has its own row of u, or all share one."""
+    outputs, terms, _ = polynomials.shape
+    sums = np.zeros((outputs, len(v), u.shape[1]))
+    for c in range(outputs):
+        for row in range(len(v)):
+            across, total = u[row % len(u)], sums[c, row]
+            for i in range(terms - 1, -1, -1):
+                coefficient = 0.0
+                for j in range(terms - 1 - i, -1, -1):
+                    coefficient = coefficient * v[row] + polynomials[c, i, j]
+                for column in range(len(across)):
+                    total[column] = total[column] * across[column] + coefficient
+    return sums

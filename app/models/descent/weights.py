@@ -1,0 +1,109 @@
+"""A model of the linear family at one step of its training."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...arrays import Floats, Ints
+from ...wording import count
+from ..base import BAND, Examples, Fitted, Progress
+from ..shapes import Mark, Spotlight, Window
+from .inputs import Inputs, Powers
+from .sgd import DIVERGED, FINISHED
+from .training import Training
+
+if TYPE_CHECKING:
+    from .family import Descent
+
+CURVE_POINTS = 90
+
+
+class Weights(Fitted):
+    def __init__(
+        self,
+        model: "Descent",
+        examples: Examples,
+        inputs: Inputs | Powers,
+        training: Training,
+        step: int | None,
+    ) -> None:
+        self.model, self.examples, self.inputs, self.training = model, examples, inputs, training
+        self.classes = len(examples.classes)
+        self.end = training.replay([0, training.steps])
+        self.stepping = step is not None and not model.solved
+        self.step = self.end.steps if step is None else min(step, self.end.steps)
+        self.now = self.end if step is None else training.replay([self.step])
+        self.weights: Floats = self.now.path[-1]
+
+    def probabilities(self, x: Floats, y: Floats) -> Floats:
+        return self.model.probabilities(self.inputs.sums(self.weights, x, y))
+
+    def losses(self, many: Floats) -> Floats:
+        """The mean error over the training points plus any penalty, for a stack of weights."""
+        inputs, targets = self.training.inputs, self.training.targets
+        parts = np.array_split(many, 1 + many[..., 0].size * len(inputs) // BAND)
+        errors = (self.model.error(inputs @ part.transpose(0, 2, 1), targets) for part in parts)
+        penalty = self.model.l2 / 2 * np.square(many[..., :-1]).sum(axis=(1, 2))
+        return np.asarray(np.concatenate([error.mean(axis=1) for error in errors]) + penalty)
+
+    def loss(self, weights: Floats) -> float:
+        return float(self.losses(weights[None])[0])
+
+    def history(self, until: int) -> tuple[Ints, Floats]:
+        """Some steps up to this one, and their weights. Learning slows, so they are spaced by ratio."""
+        steps = np.geomspace(1, self.end.steps + 1, CURVE_POINTS).round().astype(np.int64) - 1
+        steps = np.unique(np.minimum(steps, until))
+        return steps, self.training.replay(steps).path
+
+    def rate(self) -> float:
+        """Of the latest update, or else the first."""
+        return float(self.training.rates[max(0, self.step - 1) // self.training.steps_per_epoch])
+
+    def batch(self) -> Ints:
+        """The examples of the latest update."""
+        size = self.training.batch
+        first = (self.step - 1) % self.training.steps_per_epoch * size
+        # After divergence, the whole run's order may be that of an epoch which made no update.
+        now = self.now if self.stepping else self.training.replay([self.step])
+        return now.order[first : first + size]
+
+    def progress(self) -> Progress | None:
+        if self.model.solved:
+            return None
+        per_epoch = self.training.steps_per_epoch
+        epoch, epochs = (-(-step // per_epoch) for step in (self.step, self.end.steps))
+        start = "random start" if self.training.start is None else "your line"
+        title = f"step {self.step:,}" if self.step else start
+        detail = f"epoch {epoch:,} of {epochs:,}"
+        if self.step == self.end.steps and self.end.outcome != FINISHED:
+            detail = f"epoch {epoch:,}: {'diverged' if self.end.outcome == DIVERGED else 'settled'}"
+        return Progress(self.step, self.end.steps, per_epoch, title, detail)
+
+    def trouble(self) -> list[str]:
+        """Says so if training has diverged."""
+        first, last = (self.loss(weights) for weights in self.end.path)
+        if self.end.outcome != DIVERGED and last <= 100 * max(first, 1):
+            return []
+        self.failed = True
+        remedy = "Lower the learning rate"
+        if not self.model.scaled:
+            remedy += ", or turn scaling on: large inputs make large steps"
+        return [
+            f"Training diverged within {count(max(1, self.end.steps), 'step')}: each update "
+            f"overshot by more than the one before. {remedy}."
+        ]
+
+    def marks(self, window: Window) -> list[Mark]:
+        return [Spotlight(self.examples.rows[self.batch()])] if self.stepping and self.step else []
+
+    def summary(self) -> list[str]:
+        if self.failed and self.step == self.end.steps:
+            return ["The weights have run away. Step through the first updates to see it happen."]
+        return [*self.rule(), *filter(None, [self.method])]
+
+    def rule(self) -> list[str]:
+        inputs = len(self.inputs.varies) - 1
+        return [
+            f"A weighted sum of the {inputs} products of x and y up to degree {self.model.degree}.",
+            "The features are standardised, and so is each product.",
+        ]

@@ -1,0 +1,73 @@
+/** The Overfitting tab. Each open fold is a study, which comes when it is ready. */
+
+import { byId, changeDetector, make } from "../dom.js";
+import { setup } from "../setup.js";
+import { fold } from "./folds.js";
+
+/** @import { Block, Mark, Study } from "../types.js" */
+
+/**
+ * @param {import("./blocks.js").Page} page
+ * @param {string} name
+ * @param {string} title
+ */
+function studyView(page, name, title) {
+  const { element, summary, body, showBlocks, bringIntoSight } = fold(page, name);
+  const bar = make("progress", { ariaLabel: `Progress of ${title}` });
+  summary.textContent = title;
+  summary.after(bar);
+  /** @type {Block[]} */
+  let shown = [];
+  const view = {
+    element,
+    /** @type {Mark[]} */
+    marks: [],
+    /** @param {Pick<Study, "blocks" | "marks" | "progress">} study */
+    show({ blocks, marks, progress }) {
+      // Until a long study ends, what it showed last stays in place, faded.
+      shown = progress === null ? blocks : [...blocks, ...shown.slice(blocks.length)];
+      showBlocks(shown);
+      [...body.children].forEach((child, i) => {
+        child.classList.toggle("stale", i >= blocks.length);
+      });
+      if (progress === null) bar.removeAttribute("value");
+      else bar.value = Math.max(0.03, progress);
+      view.marks = marks;
+      if (progress === null && blocks.length) bringIntoSight();
+    },
+  };
+  return view;
+}
+
+/**
+ * @param {import("./blocks.js").Page} page
+ * @param {import("../plot/plot.js").Plot} plot
+ * @returns {(study: Study) => void}
+ */
+export function labPanel(page, plot) {
+  const { store } = page;
+  const views = new Map(setup.folds.map(([name, title]) => [name, studyView(page, name, title)]));
+  byId("overfitting-tab").append(...[...views.values()].map(({ element }) => element));
+  const changed = changeDetector();
+  store.subscribe(() => {
+    const { topics, tab } = store.scene;
+    if (!changed(topics, tab)) return;
+    for (const [name, view] of views) {
+      view.element.open = topics.includes(name);
+      if (tab !== "overfitting" || !view.element.open) {
+        view.show({ blocks: [], marks: [], progress: null });
+      }
+    }
+  });
+  plot.studyMarks = () => [...views.values()].reverse().flatMap(({ marks }) => marks);
+
+  return (study) => {
+    const view = views.get(study.name);
+    if (!view?.element.open || store.scene.tab !== "overfitting") return;
+    const had = view.marks.length;
+    view.show(study);
+    if (had || study.marks.length) plot.refresh();
+    const detail = { name: study.name, current: study.current && study.progress === null };
+    document.dispatchEvent(new CustomEvent("study-shown", { detail }));
+  };
+}
