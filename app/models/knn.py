@@ -35,7 +35,7 @@ from .shapes import Faded, Mark, Sites, Window
 
 NARROWEST = 1e-100
 """The least sigma: its square is still far from 0."""
-EVERY_K, LARGEST_TRIED = 50, 400
+EVERY_K, LARGEST_TRIED = 50, 200
 """The curve tries each k up to the first, and a few from there to the second."""
 CONDENSING = {"none": "All", "ib2": "IB2", "hart": "Hart"}
 
@@ -215,7 +215,7 @@ class Knn(Model):
         return wrong
 
     def quick_curve_cost(self, knob: Knob, examples: Examples, judged: int) -> float | None:
-        each = 20.0 * len(examples) + 10.0 * len(knob.values) * len(examples.classes)
+        each = 15.0 * len(examples) + 10.0 * len(knob.values) * len(examples.classes)
         return 4 * cost.CALL + each * judged if self.condense == "none" else None
 
     def fit_cost(self, examples: Examples) -> float:

@@ -19,8 +19,9 @@ import { unpack } from "./frame.js";
  * @property {(online: boolean) => void} status
  */
 
-// Two in flight keep the server busy without building up a queue on a slow link.
-const IN_FLIGHT = 2;
+// Two in flight keep the server busy without building up a queue on a slow link. A few more may
+// follow at a slower pace, so that the scene which waits behind a slow fit is a recent one.
+const [IN_FLIGHT, MOST_IN_FLIGHT, SLOWER_MS] = [2, 5, 30];
 const QUIET_MS = 3000;
 
 export class Connection {
@@ -32,6 +33,7 @@ export class Connection {
   /** @type {Map<number, Scene>} By the number that the server gives each message. */
   #scenes = new Map();
   #sent = 0;
+  #sentAt = 0;
   #pictured = 0;
   #reported = 0;
   #failures = 0;
@@ -60,7 +62,9 @@ export class Connection {
   #send() {
     if (!this.#unsent || !this.#question || this.#socket?.readyState !== WebSocket.OPEN) return;
     const { scene, view, moving } = this.#question;
-    if (moving && this.#sent - this.#pictured >= IN_FLIGHT) return;
+    const room = performance.now() - this.#sentAt > SLOWER_MS ? MOST_IN_FLIGHT : IN_FLIGHT;
+    if (moving && this.#sent - this.#pictured >= room) return;
+    this.#sentAt = performance.now();
     this.#unsent = false;
     this.#scenes.set(++this.#sent, scene);
     this.#socket.send(JSON.stringify({ scene: { ...scene, view }, moving }));

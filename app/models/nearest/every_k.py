@@ -9,10 +9,10 @@ from ..decision import TOLERANCE
 
 def nearest_first(distance: Floats, k: int) -> Ints:
     """Each row's columns in order of distance, as far as any that could have a seat."""
-    order = np.argsort(distance, axis=1)
-    kth = distance[np.arange(len(order)), order[:, k - 1], None]
-    seated = np.count_nonzero(distance <= kth * (1 + TOLERANCE), axis=1)
-    return order[:, : seated.max(initial=k)]
+    kth = np.partition(distance, k - 1, axis=1)[:, k - 1, None]
+    seated = np.count_nonzero(distance <= kth * (1 + TOLERANCE), axis=1).max(initial=k)
+    near = np.argpartition(distance, seated - 1, axis=1)[:, :seated]
+    return np.take_along_axis(near, np.take_along_axis(distance, near, axis=1).argsort(), axis=1)
 
 
 @kernel()

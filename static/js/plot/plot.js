@@ -98,8 +98,8 @@ export class Plot {
   /** @param {Picture} picture */
   showPicture(picture) {
     this.regions.load(picture);
+    if (this.rival) return this.refresh();
     this.#draw();
-    if (this.rival) return;
     const { number, draft, columns, rows } = picture;
     const detail = { number, draft, columns, rows, current: picture.scene === this.store.scene };
     document.dispatchEvent(new CustomEvent("boundary-painted", { detail }));
