@@ -7,11 +7,11 @@ import numpy as np
 
 from . import limits
 from .data.sets import SETS, flipped
+from .refusal import Refusal
 from .scene import Point, Role, Scene
 from .starting import starting_scene
 from .studies.errors import stratified_folds
 from .studies.truth import known_population, population_of
-from .studies.work import Unfit
 
 FEWEST_TO_SPLIT = 5
 FLIP_STEP = 0.1
@@ -22,7 +22,7 @@ def can_draw_more(scene: Scene) -> bool:
     """A few edits leave the points much like the set's, so that more of it is still a fair test."""
     try:
         population = population_of(scene.source)
-    except Unfit:
+    except Refusal:
         return False
     assert scene.source is not None
     if len(scene.classes) < len(SETS[population.name].classes) or not len(scene.training):
@@ -39,11 +39,11 @@ def with_points(scene: Scene, points: list[Point]) -> Scene:
 def fresh(scene: Scene) -> Scene:
     """More of the same sample, as test points."""
     if scene.source is None or not can_draw_more(scene):
-        raise Unfit("Only a starting set can give fresh points. Hold some of these out instead.")
+        raise Refusal("Only a starting set can give fresh points. Hold some of these out instead.")
     have = len(scene.points)
     amount = min(max(len(scene.training), 50), 500, limits.POINTS - have)
     if amount == 0:
-        raise Unfit(f"A scene holds at most {limits.POINTS:,} points. Remove some first.")
+        raise Refusal(f"A scene holds at most {limits.POINTS:,} points. Remove some first.")
     first = have if known_population(scene) else have + scene.source.size
     places, labels = population_of(scene.source).sample(first + amount, scene.source.seed)
     drawn: list[Point] = [
@@ -56,7 +56,7 @@ def fresh(scene: Scene) -> Scene:
 def dealt(scene: Scene, roles: list[Role]) -> Scene:
     """Each class is dealt out over the roles in turn. The draw depends on the roles before."""
     if len(scene.points) < FEWEST_TO_SPLIT:
-        raise Unfit(f"A split needs at least {FEWEST_TO_SPLIT} points.")
+        raise Refusal(f"A split needs at least {FEWEST_TO_SPLIT} points.")
     seed = scene.seed + int(np.square(scene.training.rows).sum())
     hands = stratified_folds(scene.everything.labels, len(roles), seed)
     points = zip(scene.points, hands, strict=True)
@@ -64,7 +64,11 @@ def dealt(scene: Scene, roles: list[Role]) -> Scene:
 
 
 def without_test(scene: Scene) -> Scene:
-    return with_points(scene, [point for point in scene.points if point.get("role") != "test"])
+    """Only those that were revealed: a split's test points are the set's own."""
+    own, points = scene.source.size if scene.source else len(scene.points), scene.points
+    return with_points(
+        scene, [p for i, p in enumerate(points) if i < own or p.get("role") != "test"]
+    )
 
 
 def restored(scene: Scene, flip: float | None = None) -> Scene:
@@ -87,7 +91,7 @@ def noisier(scene: Scene) -> Scene:
     training, points = scene.training, list(scene.points)
     present, labels = np.unique(training.labels, return_inverse=True)
     if len(present) < 2:
-        raise Unfit("Label noise needs training points of at least two classes.")
+        raise Refusal("Label noise needs training points of at least two classes.")
     seed = scene.seed + int(labels @ training.rows)
     others = present[flipped(labels, len(present), 1, seed)]
     for i in np.random.default_rng(seed).permutation(len(labels))[

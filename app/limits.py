@@ -11,6 +11,18 @@ RIVALS = 3
 COORDINATE = 1e100
 NARROWEST_VIEW = 1e-50
 MESSAGE_BYTES = 8_000_000
+LEVELS = 60  # Categories along one axis.
+
+TABLE_BYTES = 20_000_000
+TABLE_ROWS = 100_000
+TABLE_COLUMNS = 200
+WORKBOOK_BYTES = 100_000_000  # Unpacked.
+UPLOAD_BYTES = 2 * TABLE_BYTES + 1_000_000  # A table, its test table, and the choices about them.
+
+LINK_CHARACTERS = 8000  # Mail and chat programs cut longer addresses short.
+QR_CHARACTERS = 1800  # A denser code does not scan from a projector.
+ANIMATION_FRAMES = 80
+ANIMATION_SIDE = 1400
 
 # Budgets count operations, not seconds, so that the same scene always gets the same answer.
 # One operation is roughly a nanosecond on a laptop.

@@ -86,11 +86,17 @@ class View(Document):
     height: Cells = 512
 
 
+Levels = Annotated[list[Name], Field(min_length=1, max_length=limits.LEVELS)]
+
+
 class Axes(Document):
     x: Name = "x"
     y: Name = "y"
     equal: bool = True
     """Whether a unit across is as long on the screen as a unit up."""
+    x_levels: Levels | None = None
+    """If the axis is categorical, its values' names. A point's x is then a place in this list."""
+    y_levels: Levels | None = None
 
 
 class Source(Document):
@@ -138,6 +144,8 @@ class Scene(Document):
     step: Annotated[int, Field(ge=0, le=limits.EPOCHS * limits.POINTS)] | None = None
     """How many updates of training to show. Left out, training runs to its end."""
     source: Source | None = None
+    about: Annotated[str, Field(max_length=500)] = ""
+    """Where other points came from."""
     probe: Probe | None = None
     tab: Literal["working", "overfitting", "points"] = "working"
     topics: Annotated[list[Name], Field(max_length=64)] = [
@@ -191,6 +199,15 @@ class Scene(Document):
                     f"names “{unknown[0][: limits.NAME_LENGTH]}” in model.{field}, which is not a "
                     "class; remove it"
                 )
+        for axis, levels in (("x", self.axes.x_levels), ("y", self.axes.y_levels)):
+            places = range(len(levels or []))
+            if levels and not {point["x" if axis == "x" else "y"] for point in self.points} <= set(
+                places
+            ):
+                raise ValueError(
+                    f"has a point whose {axis} is not a place in axes.{axis}_levels; give a whole "
+                    f"number from 0 to {places[-1]}"
+                )
         taken = {item.look for item in self.classes}
         free = (look for look in range(limits.CLASSES) if look not in taken)
         for item in self.classes:
@@ -212,6 +229,7 @@ class Scene(Document):
             rows=np.arange(len(self.points)),
             classes=self.names,
             axes=(self.axes.x, self.axes.y),
+            levels=(tuple(self.axes.x_levels or ()), tuple(self.axes.y_levels or ())),
         )
 
     def examples(self, role: Role) -> Examples:

@@ -1,7 +1,12 @@
 """Runs every kernel once, so that no user's first frame waits for the compiler."""
 
+import numpy as np
+
 from . import limits
+from .features.matrix import Matrix
+from .features.neighbours import CrossValidation
 from .models import MODELS
+from .models.knn import Knn
 from .models.wrapped.estimator import Wrapped
 from .picture.frame import render
 from .picture.report import report
@@ -23,3 +28,6 @@ def warm_up() -> None:
         render(scene, limits.GRID_BUDGET, 0, False)
         report(scene, 0)
     complete(tuning_curve(starting_scene(size=20)))
+    labels, flags = np.arange(10) % 2, np.zeros(10, np.bool_)
+    matrix = Matrix(["x"], np.eye(1, 10), flags[:1], np.ones(1), labels, flags, ["A", "B"])
+    CrossValidation(matrix, Knn(), 0).accuracy([0])

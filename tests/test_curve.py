@@ -15,11 +15,12 @@ from app.encoding import to_json
 from app.models.base import Knob, Run
 from app.models.decision import mistakes
 from app.models.nearest.rule import KERNELS, METRICS
+from app.refusal import Refusal
 from app.starting import starting_scene
 from app.studies.amount import learning_curve
 from app.studies.curve import tuning_curve, with_value
 from app.studies.errors import measure, stratified_folds, wrong_on
-from app.studies.work import Unfit, complete, evenly_shuffled
+from app.studies.work import complete, evenly_shuffled
 
 from .scenes import LECTURE, arrays, document, random_rows, rows_of, scene_of, shared
 
@@ -96,7 +97,9 @@ def test_hold_out_is_judged_on_the_tune_points_and_prefers_the_stiffer_of_equals
         (2.3, 0, "A", "tune"),
         (8, 0, "B", "tune"),
     ]
-    curve = curve_of(rows)
+    assert curve_of(rows).method == "leave-one-out"  # Two are too few to go by unasked.
+    curve = curve_of(rows, method="holdout")
+    assert "there are 2" in curve.notes[0]
     assert (curve.method, curve.values, curve.best) == ("holdout", [7, 6, 5, 4, 3, 2, 1], 7)
     assert curve.tuning.tolist() == [0, 0, 0, 0, 0, 0.25, 0.5]
 
@@ -144,7 +147,7 @@ def test_test_points_never_influence_the_choice(method, kind, parameters, tune):
     ],
 )
 def test_what_cannot_be_tuned_gets_a_sentence(rows, kind, method, says):
-    with pytest.raises(Unfit, match=says):
+    with pytest.raises(Refusal, match=says):
         curve_of(rows, kind, method)
 
 

@@ -114,7 +114,7 @@ def test_a_perceptron_of_degree_two_settles_on_circles():
             make_pipeline(
                 StandardScaler(),
                 MLPClassifier(
-                    (10,), "tanh", solver="lbfgs", alpha=0.045, max_iter=15, random_state=0
+                    (10,), "tanh", solver="lbfgs", alpha=0.15, max_iter=15, random_state=0
                 ),
             ),
         ),

@@ -213,7 +213,7 @@ def test_studies_and_edits_over_http(client):
     scene = client.get("/api/sets/moons").json()
     for name in ("curve", "amount", "truth", "variance", "confusion", "card"):
         assert client.post(f"/api/studies/{name}", json=scene).status_code == 200
-    assert client.post("/api/studies/curve", json=scene).json()["best"] == 8
+    assert client.post("/api/studies/curve", json=scene).json()["best"] == 11
     assert len(client.post("/api/edits/fresh", json=scene).json()["points"]) == 240
     refused = client.post("/api/studies/truth", json=document(LECTURE))
     assert (refused.status_code, "starting set" in refused.json()["detail"]) == (422, True)

@@ -18,9 +18,10 @@ from app.models import MODELS
 from app.models.decision import TIE, decide
 from app.picture.frame import render
 from app.picture.report import report
+from app.refusal import Refusal
 from app.scene import Scene
 from app.studies.errors import measure
-from app.studies.work import Unfit, Work, perform
+from app.studies.work import Work, perform
 from app.web.answers import evaluation
 from app.working.topic import TOPICS
 
@@ -115,7 +116,7 @@ def test_any_scene_gets_finite_studies_or_a_sentence(kind, data):
     scene = scene_of(rows, kind, extras, **LIGHT.get(kind, {}))
     for fold in [data.draw(st.sampled_from(FOLDS)) for _ in range(2)]:
         study, results = fold.show(scene), None
-        with warnings.catch_warnings(action="error"), contextlib.suppress(Unfit, StopIteration):
+        with warnings.catch_warnings(action="error"), contextlib.suppress(Refusal, StopIteration):
             while True:
                 item = study.send(results)
                 results = perform(item.function, item.items) if isinstance(item, Work) else None

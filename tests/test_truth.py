@@ -11,13 +11,14 @@ from app.edits import EDITS
 from app.models.base import Run
 from app.models.shapes import Window
 from app.picture.ensemble import disagreement
+from app.refusal import Refusal
 from app.scene import Scene
 from app.starting import starting_scene
 from app.studies.comparison import confusion, report_card
 from app.studies.errors import wrong_on
 from app.studies.resampling import REFITS, resampler, spread
 from app.studies.truth import Population, bayes_error, bayes_labels, known_population, truth
-from app.studies.work import Unfit, complete
+from app.studies.work import complete
 
 from .scenes import LECTURE, arrays, rows_of, scene_of
 
@@ -59,7 +60,7 @@ def test_the_truth_survives_new_roles_names_and_fresh_points_but_no_other_edit()
     first, *rest = scene.points
     for points in (rest, [{**first, "x": 0.123}, *rest], [first, *rest, first], rest[:5]):
         edited = altered(scene, points=points)
-        with pytest.raises(Unfit, match="edited"):
+        with pytest.raises(Refusal, match="edited"):
             complete(truth(edited))
         assert known_population(altered(EDITS["restore"](edited)))
 
@@ -73,7 +74,7 @@ def test_fresh_points_leave_the_model_frozen_even_after_a_small_edit():
     assert not {(p["x"], p["y"]) for p in after.points[120:]} & {
         (p["x"], p["y"]) for p in scene.points
     }
-    with pytest.raises(Unfit, match="starting set"):
+    with pytest.raises(Refusal, match="starting set"):
         EDITS["fresh"](scene_of(LECTURE))
 
 

@@ -193,7 +193,8 @@ SETS = {
     ),
     # The opening set. With this seed, its measured errors are close to the true ones.
     "moons": replace(
-        shaped("Moons", "Two arcs: the boundary must bend.", Shape(moons, (0, 2)), 120, 0.5), seed=8
+        shaped("Moons", "Two arcs: the boundary must bend.", Shape(moons, (0, 2)), 120, 0.5),
+        seed=24,
     ),
     "circles": shaped(
         "Circles", "One class surrounds the other.", Shape(circles, (0, 1.6)), 120, 0.3

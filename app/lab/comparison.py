@@ -1,11 +1,13 @@
 """Folds that compare: models with each other, and answers with the true classes."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from .. import limits
 from ..models import MODELS
 from ..scene import Scene
-from ..studies.comparison import LABEL_NOISE, QUERIES, confusion, report_card
+from ..studies.comparison import LABEL_NOISE, QUERIES, Grades, confusion, report_card
 from ..wording import number
 from ..working.blocks import Button, Buttons, Row, Table, Text
 from .fold import Showing
@@ -18,7 +20,7 @@ JUDGED = {
 
 
 def milliseconds(seconds: float) -> str:
-    return number(seconds * 1e3, 2)
+    return number(seconds * 1e3, 2) if seconds >= 1e-3 else f"{seconds * 1e3:.2f}"
 
 
 def side_by_side(scene: Scene) -> Showing:
@@ -36,31 +38,33 @@ def side_by_side(scene: Scene) -> Showing:
     else:
         yield Text("Four is the most. Close one on the plot to add another.")
     card = yield from report_card(scene)
-    letters = [f"{i}. {model.title}" for i, model in enumerate([scene.model, *scene.rivals], 1)]
-    measured = [
-        Row(
-            [
-                name,
-                f"{each.accuracy:.0%}",
-                f"{each.stability:.0%}",
-                f"{round(-100 * each.noise_loss):+d}".replace("-", "−"),
-                milliseconds(each.learning_seconds),
-                milliseconds(each.prediction_seconds),
-            ]
-        )
-        for name, each in zip(letters, card.grades, strict=True)
-    ]
-    yield Table(["Measured", "Right", "Stable", "Noisy", "Learn", "Ask"], measured)
+    models = [scene.model, *scene.rivals]
+    judged = "test" if card.method == "test" else "5 folds"
+    lines: dict[str, Callable[[Grades], str]] = {
+        f"Accuracy, {judged}": lambda each: f"{each.accuracy:.0%}",
+        f"With {LABEL_NOISE:.0%} wrong labels": lambda each: (
+            f"{each.accuracy - each.noise_loss:.0%}"
+        ),
+        "Refits that agree": lambda each: f"{each.stability:.0%}",
+        "To learn, ms": lambda each: milliseconds(each.learning_seconds),
+        f"{QUERIES:,} answers, ms": lambda each: milliseconds(each.prediction_seconds),
+    }
+    numbers = [str(i + 1) for i in range(len(models))]
     yield Text(
-        f"Right: accuracy on {JUDGED[card.method]}. Stable: how often two refits on bootstraps agree. "
-        f"Noisy: points of accuracy gained or lost with {LABEL_NOISE:.0%} of labels wrong. Learn: "
-        f"milliseconds to fit. Ask: milliseconds for {QUERIES:,} answers. {' '.join(card.notes)}",
-        "quiet",
+        "; ".join(f"{i}.\u00a0{model.caption}" for i, model in zip(numbers, models, strict=True)),
+        "heading",
     )
-    models = zip(letters, [scene.model, *scene.rivals], strict=True)
     yield Table(
-        ["Stated", "Insight", "To write", "New data"], [Row([n, *m.traits]) for n, m in models]
+        ["Measured", *numbers],
+        [Row([name, *map(cell, card.grades)]) for name, cell in lines.items()],
     )
+    stated = [
+        Row([f"{i}. {model.title}", *model.traits])
+        for i, model in zip(numbers, models, strict=True)
+    ]
+    yield Table(["Stated", "Insight", "To write", "New data"], stated)
+    for note in card.notes:
+        yield Text(note, "quiet")
 
 
 def confusion_matrix(scene: Scene) -> Showing:
@@ -72,7 +76,7 @@ def confusion_matrix(scene: Scene) -> Showing:
         for name, cells in zip(names, counts.tolist(), strict=True)
     ]
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-    yield Table(
-        ["Truly ↓  Answer →", *names], rows, (shares * (2 * np.eye(len(used)) - 1)).tolist()
+    yield Table(["Truly", *names], rows, (shares * (2 * np.eye(len(used)) - 1)).tolist())
+    yield Text(
+        f"Columns are the model's answers, on {JUDGED[found.method]}. A tie is shared.", "quiet"
     )
-    yield Text(f"On {JUDGED[found.method]}. A tie is shared between its classes.", "quiet")

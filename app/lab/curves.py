@@ -132,7 +132,13 @@ def flexibility(scene: Scene) -> Showing:
     text = f"{'This is' if now == curve.best else 'Use'} the best: {setting}"
     change = {"model": {curve.knob: curve.best}, "step": None}
     yield Buttons([Button(text, change, primary=now != curve.best)])
-    lines = [f"Its tuning error is {percent(least)}. Test points play no part.", *curve.notes]
+    equals = int((curve.tuning == least).sum())
+    tie = (
+        f", as it is for {equals} values in all, of which this is the stiffest"
+        if equals > 1
+        else ""
+    )
+    lines = [f"Its tuning error is {percent(least)}{tie}. Test points play no part.", *curve.notes]
     yield Text(" ".join([*lines, "Pick any other value on the chart."]), "quiet")
 
 
@@ -146,7 +152,9 @@ def amount(scene: Scene) -> Showing:
     if population := known_population(scene):
         (least,) = yield from each(bayes_error, [population], lambda _: DENSITY_COST)
         series.append(Series(places[[0, -1]], [least, least], "level", name="Bayes"))
-    ticks = round_ticks(found.sizes) or [(places[-1], str(found.sizes[-1]))]
+    ticks = round_ticks(found.sizes)
+    if len(ticks) < 3:
+        ticks = [(place, str(size)) for place, size in zip(places, found.sizes, strict=True)][::2]
     across = Axis("training points", (places[0] - 0.1, places[-1] + 0.1), ticks)
     now = float(np.log(len(scene.training))) if found.fresh else None
     yield Chart(across, error_axis(series), series, upright=now)

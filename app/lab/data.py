@@ -31,11 +31,14 @@ def new_data(scene: Scene) -> Showing:
         [test],
         lambda _: judging_cost(scene.model, training, len(test)),
     )
+    halves = " A tie counts as part of a mistake." if wrong.sum() % 1 else ""
     yield Text(
-        f"The model has never seen the hollow points. It gets {round(wrong.sum(), 1):,g} of the "
-        f"{len(test):,} wrong."
+        f"The model has never seen the test points, which are hollow. It gets "
+        f"{round(wrong.sum(), 1):,g} of the {len(test):,} wrong.{halves}"
     )
-    more = [Button("More", {}, edit="fresh"), Button("Remove", {}, edit="remove-test")]
+    more = [Button("More", {}, edit="fresh")]
+    if scene.source and test.rows[-1] >= scene.source.size:
+        more.append(Button("Remove", {}, edit="remove-test"))
     yield Buttons([*more * endless, Button("Train on them", {}, edit="all-train")])
 
 

@@ -5,10 +5,11 @@ from functools import partial
 from ..edits import NOISE_LEVELS
 from ..models.shapes import Traced
 from ..picture.ensemble import boundaries, study_grid
+from ..refusal import Refusal
 from ..scene import Scene
 from ..studies.resampling import REFITS, spread
 from ..studies.truth import DENSITY_COST, EDITED, bayes_labels, known_population, truth
-from ..studies.work import Unfit, each, need_two_classes
+from ..studies.work import each, need_two_classes
 from ..wording import percent
 from ..working.blocks import Button, Buttons, Row, Table, Text
 from .fold import Showing
@@ -17,7 +18,7 @@ from .fold import Showing
 def the_truth(scene: Scene) -> Showing:
     try:
         found = yield from truth(scene)
-    except Unfit as why:
+    except Refusal as why:
         yield Text(str(why))
         if str(why) == EDITED:
             yield Buttons([Button("Restore the set's own points", {}, edit="restore")])

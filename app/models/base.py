@@ -14,7 +14,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
 from ..arrays import Flags, Floats, Ints
-from ..wording import number
+from ..wording import exact, number
 from .decision import Decision, decide
 from .shapes import Mark, Planes, Sites, Window
 
@@ -32,6 +32,8 @@ class Examples:
     rows: Ints
     classes: tuple[str, ...]
     axes: tuple[str, str] = ("x", "y")
+    levels: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
+    """The names along an axis that is categorical."""
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -43,6 +45,18 @@ class Examples:
         x, y = places.real, places.imag
         lines = np.array([x, y, x + y, x - y]) / (np.ptp(x) + np.ptp(y) or 1)
         return max(int(np.unique_counts(line).counts.max()) for line in lines.round(9))
+
+    def snapped(self, axis: int, values: Floats | float) -> Floats:
+        """On a categorical axis, a place belongs to the nearest category."""
+        levels = len(self.levels[axis])
+        return np.asarray(np.clip(np.round(values), 0, levels - 1) if levels else values)
+
+    def written(self, x: float, y: float) -> str:
+        across, up = (
+            names[int(self.snapped(axis, value))] if names else exact(value)
+            for axis, (names, value) in enumerate(zip(self.levels, (x, y), strict=True))
+        )
+        return f"({across}, {up})"
 
     def where(self, keep: Flags | Ints) -> "Examples":
         return replace(
@@ -177,6 +191,7 @@ class Model(BaseModel, ABC):
     position: ClassVar[int] = 100
     """Its place in the page's list of models."""
     fits_one_class: ClassVar[bool] = False
+    knows_categories: ClassVar[bool] = False
     ingredients: ClassVar[tuple[str, str, str]] = ("", "", "")
     """The model, error function and learning algorithm in words, unless `working` has formulas."""
     traits: ClassVar[Traits] = Traits()

@@ -37,6 +37,9 @@ class Classifier:
             examples = replace(examples, labels=labels, classes=names)
         if len(names) > 1:
             self.fitted = model.fit(examples, run)
+            if not model.knows_categories and max(map(len, examples.levels)) > 2:
+                order = "This model takes the categories as the numbers 0, 1, 2, …, in their order."
+                self.fitted.notes = [*self.fitted.notes, order]
             return
         note = (
             f"Every training point is “{names[0]}”. Add points of another class to get a boundary."

@@ -22,6 +22,10 @@ class Decision(NamedTuple):
     confidence: Bytes
     """The top probability, from 0 to 255."""
 
+    def spread(self, columns: Ints, rows: Ints) -> "Decision":
+        """A larger grid, from the column and the row of this one that stand for each of its own."""
+        return Decision(*(part.take(columns, axis=1)[rows] for part in self))
+
 
 @kernel(inline="always")
 def verdict(best: float, runner_up: float, winner: int) -> tuple[int, int]:

@@ -4,6 +4,8 @@ The functions below are the definition. The compiled loops in `nearest` give the
 sooner, and are tested against these.
 """
 
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -42,7 +44,13 @@ CONDENSING = {"none": "All", "ib2": "IB2", "hart": "Hart"}
 
 def distances(examples: Examples, x: float | Floats, y: float | Floats, rule: Rule) -> Floats:
     """From (x, y) to every example. Subtracting first keeps a large offset from cancelling."""
-    return lengths(np.abs(examples.x - x), np.abs(examples.y - y), rule)
+    return lengths(differences(examples, 0, x), differences(examples, 1, y), rule)
+
+
+def differences(examples: Examples, axis: int, value: float | Floats) -> Floats:
+    """Categories match or they do not: their difference is 0 or 1."""
+    gaps = np.abs((examples.x, examples.y)[axis] - examples.snapped(axis, value))
+    return np.asarray(np.minimum(gaps, 1) if examples.levels[axis] else gaps)
 
 
 def lengths(dx: Floats, dy: Floats, rule: Rule) -> Floats:
@@ -93,6 +101,7 @@ class Knn(Model):
     title = "kNN"
     position = 1
     fits_one_class = True
+    knows_categories = True
     traits = Traits("Little", "Easy", "Store it")
 
     kind: Literal["knn"] = "knn"
@@ -130,10 +139,15 @@ class Knn(Model):
         choices=CONDENSING,
     )  # fmt: skip
 
-    def _factors(self) -> tuple[float, float]:
+    def _features(self, examples: Examples) -> list[tuple[Floats, float, bool]]:
+        """Each one's values, its weight's factor, and whether values only match or mismatch."""
         # Euclidean distance weighs the squared differences: d² = wx dx² + wy dy².
         power = 0.5 if self.metric == "euclidean" else 1.0
-        return self.weight_x**power, self.weight_y**power
+        features = (examples.x, examples.y), (self.weight_x, self.weight_y), examples.levels
+        return [
+            (values, weight**power, bool(levels) or self.metric == "hamming")
+            for values, weight, levels in zip(*features, strict=True)
+        ]
 
     def _sigma(self, spread: list[float] | list[Floats]) -> Floats:
         automatic = np.maximum(np.hypot(spread[0], spread[1]) / 4, NARROWEST)
@@ -141,11 +155,11 @@ class Knn(Model):
 
     def rule(self, examples: Examples) -> Rule:
         stretch, spread = [], []
-        for values, factor in zip((examples.x, examples.y), self._factors(), strict=True):
-            if self.metric != "hamming":
-                factor /= scaling.fit_scaling(values, self.scale).spread
-            stretch.append(factor)
-            spread.append(factor * (1 if self.metric == "hamming" else scaling.deviation(values)))
+        for values, factor, matching in self._features(examples):
+            stretch.append(
+                factor if matching else factor / scaling.fit_scaling(values, self.scale).spread
+            )
+            spread.append(stretch[-1] * (1 if matching else scaling.deviation(values)))
         return Rule(
             min(self.k, len(examples)),
             METRICS.index(self.metric),
@@ -157,6 +171,8 @@ class Knn(Model):
 
     def fit(self, examples: Examples, run: Run) -> "Neighbours":
         rule = self.rule(examples)
+        if any(examples.levels):
+            return Categorical(self, examples, rule)
         if self.condense == "none":
             return Neighbours(self, examples, rule)
         keep = condense(examples, rule, run.seed, once=self.condense == "ib2")
@@ -168,6 +184,10 @@ class Knn(Model):
             return None
         rule = self.rule(examples)._replace(k=min(self.k, len(examples) - 1))
         x, y = examples.x.astype(np.float64), examples.y.astype(np.float64)
+        if any(examples.levels):
+            return np.concatenate(
+                [votes[:, 0] for votes in self.votes(examples, None, [rule.k])], axis=1
+            )
         if rule.metric == HAMMING:
             return hamming.Matches(examples, rule).shares_at(x, y, examples.labels)
         voters, own = merge(examples, rule)
@@ -177,9 +197,10 @@ class Knn(Model):
     def _without_each(self, examples: Examples) -> tuple[Floats, Floats, Floats]:
         """The rule's two stretches and its sigma, refitted without each example in turn."""
         stretch, spread = [], []
-        for values, factor in zip((examples.x, examples.y), self._factors(), strict=True):
-            deviations = refit.deviations_without(values)
-            stretch.append(factor / refit.spreads_without(values, self.scale, deviations))
+        for values, factor, matching in self._features(examples):
+            deviations = np.ones(len(values)) if matching else refit.deviations_without(values)
+            scale = "none" if matching else self.scale
+            stretch.append(factor / refit.spreads_without(values, scale, deviations))
             spread.append(stretch[-1] * deviations)
         return stretch[0], stretch[1], self._sigma(spread)
 
@@ -190,29 +211,40 @@ class Knn(Model):
         sparse = np.geomspace(min(most, EVERY_K), most, 8).round().astype(int).tolist()
         return [Knob("k", sorted({*range(1, min(most, EVERY_K) + 1), *sparse}, reverse=True))]
 
-    def quick_curve(self, knob: Knob, examples: Examples, judged: Examples | None) -> Floats | None:
-        """One sort of the distances serves every k."""
-        if self.condense != "none":
-            return None
-        rule, n, classes = self.rule(examples), len(examples), len(examples.classes)
-        asked = examples if judged is None else judged
-        refitted = judged is None and rule.metric != HAMMING
-        own = np.array(self._without_each(examples))[:, :, None] if refitted else None
-        ks = np.minimum(np.array(knob.values, np.int64), n - (judged is None))
-        wrong = np.empty((len(ks), len(asked)))
-        for rows in np.array_split(np.arange(len(asked)), 1 + len(asked) * n // BAND):
+    def votes(
+        self, examples: Examples, places: tuple[Floats, Floats] | None, ks: Sequence[int]
+    ) -> Iterator[Floats]:
+        """Shares by class, k and place, a band of places at a time. One sort serves every k.
+
+        Without places, each example is put to a vote of the others.
+        """
+        rule, n = self.rule(examples), len(examples)
+        x, y = places or (examples.x, examples.y)
+        own = None if places else np.array(self._without_each(examples))[:, :, None]
+        sizes = np.minimum(np.array(ks, np.int64), n - (places is None))
+        for rows in np.array_split(np.arange(len(x)), 1 + len(x) * n // BAND):
             if own is not None:
                 rule = Rule(rule.k, rule.metric, rule.kernel, *own[:, rows])
-            distance = distances(examples, asked.x[rows, None], asked.y[rows, None], rule)
-            if judged is None:
+            distance = distances(examples, x[rows, None], y[rows, None], rule)
+            if own is not None:
                 distance[np.arange(len(rows)), rows] = np.inf
-            order = every_k.nearest_first(distance, int(ks.max()))
+            order = every_k.nearest_first(distance, int(sizes.max()))
             distance = np.take_along_axis(distance, order, axis=1)
-            weights = kernel_weights(distance, rule)
-            votes = every_k.tallies(distance, weights, examples.labels[order], ks, classes)
-            labels = np.tile(asked.labels[rows], len(ks))
-            wrong[:, rows] = mistakes(votes.reshape(classes, -1), labels).reshape(len(ks), -1)
-        return wrong
+            weights, labels = kernel_weights(distance, rule), examples.labels[order]
+            votes = every_k.tallies(distance, weights, labels, sizes, len(examples.classes))
+            yield votes / votes.sum(axis=0)
+
+    def quick_curve(self, knob: Knob, examples: Examples, judged: Examples | None) -> Floats | None:
+        if self.condense != "none":
+            return None
+        ks, wrong, done = [int(k or 1) for k in knob.values], [], 0
+        truth = (examples if judged is None else judged).labels
+        for votes in self.votes(examples, None if judged is None else (judged.x, judged.y), ks):
+            classes, _, band = votes.shape
+            labels = np.tile(truth[done : done + band], len(ks))
+            wrong.append(mistakes(votes.reshape(classes, -1), labels).reshape(len(ks), band))
+            done += band
+        return np.concatenate(wrong, axis=1)
 
     def quick_curve_cost(self, knob: Knob, examples: Examples, judged: int) -> float | None:
         each = 15.0 * len(examples) + 10.0 * len(knob.values) * len(examples.classes)
@@ -222,9 +254,14 @@ class Knn(Model):
         return cost.fit(len(examples)) + (self.condense != "none") * 1.5 * len(examples) ** 2
 
     def predict_cost(self, examples: Examples, places: int) -> float:
+        if any(examples.levels):
+            return cost.CALL + 20.0 * len(examples) * places
         return cost.predict(examples, places, self.k, self.metric, self.kernel)
 
     def paint_cost(self, examples: Examples, cells: int) -> float:
+        if any(examples.levels):
+            columns, rows = (len(levels) or math.isqrt(cells) for levels in examples.levels)
+            return cells + self.predict_cost(examples, min(cells, columns * rows))
         return cost.paint(examples, cells, self.k, self.metric, self.kernel)
 
 
@@ -286,11 +323,12 @@ class Neighbours(Fitted):
             return grid.paint(self._voters, self.classes, self.rule, xs, ys)
         xs, columns = hamming.distinct(self._matches.x, xs)
         ys, rows = hamming.distinct(self._matches.y, ys)
-        return Decision(*(part.take(columns, axis=1)[rows] for part in super().paint(xs, ys)))
+        return super().paint(xs, ys).spread(columns, rows)
 
     def exact_boundary(self) -> Sites | None:
         rule = self.rule
-        if rule.k != 1 or rule.metric != EUCLIDEAN or rule.stretch_x == rule.stretch_y == 0:
+        plain = rule.k == 1 and rule.metric == EUCLIDEAN and not any(self.examples.levels)
+        if not plain or rule.stretch_x == rule.stretch_y == 0:
             return None
         # Points that coincide (on the axes that count) share one cell, and vote for its class.
         places = self.examples.x * (rule.stretch_x > 0) + 1j * self.examples.y * (
@@ -320,3 +358,27 @@ class Neighbours(Fitted):
         if self.model.scale != "none" and self.rule.metric != HAMMING:
             lines.append(scaling.MEANING[self.model.scale])
         return lines
+
+
+class Categorical(Neighbours):
+    """With a categorical axis the plane is a few bands, so plain sorting is quick enough."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.model.condense != "none":
+            self.notes = [*self.notes, "Condensing needs two numeric axes, so all points are kept."]
+
+    def probabilities(self, x: Floats, y: Floats) -> Floats:
+        x, y = np.broadcast_arrays(x, y)
+        bands = self.model.votes(self.examples, (x.ravel(), y.ravel()), [self.rule.k])
+        return np.concatenate([votes[:, 0] for votes in bands], axis=1).reshape(
+            self.classes, *x.shape
+        )
+
+    def paint(self, xs: Floats, ys: Floats) -> Decision:
+        xs, columns = np.unique(self.examples.snapped(0, xs), return_inverse=True)
+        ys, rows = np.unique(self.examples.snapped(1, ys), return_inverse=True)
+        return Fitted.paint(self, xs, ys).spread(columns, rows)
+
+    def summary(self) -> list[str]:
+        return [*super().summary(), "Categories are 0 apart if they match, and 1 if not."]

@@ -27,7 +27,7 @@ class Network(Wrapped):
     )
     layers: int = parameter(1, "Layers", "How many hidden layers there are.", ge=1, le=3)
     l2: float = parameter(
-        0.0003, "L2 penalty", "Keeps the weights small and the boundary smooth.",
+        0.001, "L2 penalty", "Keeps the weights small and the boundary smooth.",
         main=True, slider=(1e-6, 1), log=True, ge=0, le=1000,
     )  # fmt: skip
     epochs: int = parameter(

@@ -106,7 +106,11 @@ class Machine(Estimate):
         super().__init__(*model.trained(examples, run))
         self.support = examples.rows[self.estimator.support_]
         self.sides: Floats | None = None
-        margins = " The dashed lines are the margins." if self.classes == 2 else ""
+        margins = (
+            " The dashed lines are the margins."
+            if self.classes == 2
+            else " Margins need two classes."
+        )
         self.lines = [f"{count(len(self.support), 'support vector')}, boxed on the plot.{margins}"]
         if model.scale != "none":
             self.lines.append(scaling.MEANING[model.scale])

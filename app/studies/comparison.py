@@ -14,6 +14,7 @@ from ..data.sets import flipped
 from ..models.base import Examples, Model, Run
 from ..models.classifier import Classifier
 from ..models.decision import one_hot
+from ..refusal import Refusal
 from ..scene import Scene
 from .errors import (
     FOLDS,
@@ -25,7 +26,7 @@ from .errors import (
     wrong_on,
 )
 from .resampling import Resampler
-from .work import Study, Unfit, each, need_two_classes, within_budget
+from .work import Study, each, need_two_classes, within_budget
 
 BOOTSTRAPS = 10
 LABEL_NOISE = 0.2
@@ -115,7 +116,7 @@ def seconds(model: Model, training: Examples, seed: int) -> tuple[float, float]:
 def report_card(scene: Scene) -> Study[Card]:
     need_two_classes(scene.training)
     if len(scene.training) < FOLDS:
-        raise Unfit(f"A report card needs at least {FOLDS} training points.")
+        raise Refusal(f"A report card needs at least {FOLDS} training points.")
     models, test, seed = [scene.model, *scene.rivals], scene.examples("test"), scene.seed
 
     def cost(model: Model, examples: Examples) -> float:

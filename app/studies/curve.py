@@ -9,13 +9,15 @@ import numpy as np
 from .. import limits
 from ..arrays import Floats, Ints
 from ..models.base import Examples, Knob, Model, Run
+from ..refusal import Refusal
 from ..scene import Scene, Tuning
 from ..wording import count
 from .errors import judging_cost, stratified_folds, wrong_on
-from .work import Study, Unfit, each, need_two_classes, within_budget
+from .work import Study, each, need_two_classes, within_budget
 
 Method = Literal["holdout", "folds", "leave-one-out"]
 FEWEST = 4
+FEWEST_TUNE = 5
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ def split(training: Examples, tune: Examples, method: Method, folds: int, seed: 
     if n < needed:
         what = f"{folds} folds" if needed == folds and method == "folds" else "Tuning"
         verb = "needs" if what == "Tuning" else "need"
-        raise Unfit(f"{what} {verb} at least {needed} training points, and there are {n}.")
+        raise Refusal(f"{what} {verb} at least {needed} training points, and there are {n}.")
     if method == "holdout":
         return Splits(training, np.where(stratified_folds(training.labels, 3, seed) == 0, 0, -1))
     fold = stratified_folds(training.labels, folds, seed) if method == "folds" else np.arange(n)
@@ -70,7 +72,7 @@ def split(training: Examples, tune: Examples, method: Method, folds: int, seed: 
 def chosen_knob(model: Model, tuning: Tuning, n: int) -> Knob:
     knobs = model.knobs(n)
     if not knobs:
-        raise Unfit(
+        raise Refusal(
             "This model has no setting for its flexibility. Compare it with another instead."
         )
     return next((knob for knob in knobs if knob.name == tuning.knob), knobs[0])
@@ -80,7 +82,7 @@ def chosen_method(scene: Scene) -> Method:
     """Automatic takes the tune points, or else measures as the page's unseen error does."""
     if scene.tuning.method != "auto":
         return scene.tuning.method
-    if any(point.get("role") == "tune" for point in scene.points):
+    if len(scene.examples("tune")) >= FEWEST_TUNE:
         return "holdout"
     knob = chosen_knob(scene.model, scene.tuning, len(scene.training))
     return "leave-one-out" if scene.model.quick_curve_cost(knob, scene.training, 1) else "folds"
@@ -130,6 +132,11 @@ def tuning_curve(scene: Scene) -> Study[Curve]:
         refits = count(fits * len(knob.values), "fit")
         notes.append(f"Leave-one-out would take {refits}, so this uses 10 folds.")
         method, folds, fits = "folds", 10, 10
+    if 0 < len(tune) < FEWEST_TUNE:
+        aside = "" if method == "holdout" else ", so this does without"
+        notes.append(
+            f"It takes {FEWEST_TUNE} tune points to judge by, and there are {len(tune)}{aside}."
+        )
     if method == "holdout" and not len(tune):
         notes.append("No point has the role tune, so a third of the training points stand in.")
     training, sampled = within_budget(

@@ -9,6 +9,7 @@ from ..arrays import Bytes
 from ..models.base import Examples, Model, Run
 from ..models.classifier import Classifier
 from ..models.decision import one_hot
+from ..refusal import Refusal
 from ..scene import Scene
 from .amount import FIRST_SEED
 from .errors import judging_cost
@@ -21,7 +22,7 @@ from .truth import (
     masses,
     true_error_cost,
 )
-from .work import Study, Unfit, each, need_two_classes, within_budget
+from .work import Study, each, need_two_classes, within_budget
 
 REFITS = 30
 
@@ -56,7 +57,7 @@ class Resampler(NamedTuple):
 def resampler(scene: Scene) -> tuple[Resampler, list[str]]:
     need_two_classes(scene.training)
     if len(scene.training) < 4:
-        raise Unfit("Resampling needs at least 4 training points.")
+        raise Refusal("Resampling needs at least 4 training points.")
     model = scene.model
     examples, notes = within_budget(
         scene.training, scene.seed, lambda s: 2 * REFITS * judging_cost(model, s, len(s))

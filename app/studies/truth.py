@@ -13,8 +13,9 @@ from ..models.base import Examples, Model, Run
 from ..models.classifier import Classifier
 from ..models.decision import TIE, one_hot
 from ..models.shapes import Window
+from ..refusal import Refusal
 from ..scene import Scene, Source
-from .work import Study, Unfit, each
+from .work import Study, each
 
 SIDE = 200
 DENSITY_COST = 60e6
@@ -49,7 +50,7 @@ class Population(NamedTuple):
 
 def population_of(source: Source | None) -> Population:
     if source is None or source.name not in SETS or SETS[source.name].density is None:
-        raise Unfit(UNKNOWN)
+        raise Refusal(UNKNOWN)
     return Population(source.name, source.noise, source.flip)
 
 
@@ -63,14 +64,14 @@ def true_population(scene: Scene) -> Population:
         SETS[population.name].classes
     )
     if not whole or not np.array_equal(drawn, given):
-        raise Unfit(EDITED)
+        raise Refusal(EDITED)
     return population
 
 
 def known_population(scene: Scene) -> Population | None:
     try:
         return true_population(scene)
-    except Unfit:
+    except Refusal:
         return None
 
 
@@ -133,7 +134,7 @@ class Truth:
 def truth(scene: Scene) -> Study[Truth]:
     population, training = true_population(scene), scene.training
     if len(training) == 0:
-        raise Unfit("There are no training points yet.")
+        raise Refusal("There are no training points yet.")
     (least,) = yield from each(bayes_error, [population], lambda _: DENSITY_COST)
     (own,) = yield from each(
         partial(true_error, population, training, scene.run),

@@ -30,7 +30,7 @@ def verdict(errors: Errors, training: Examples, fitted: Fitted) -> str:
     noise = max(
         GAP, 2.5 / unseen.points, math.sqrt(unseen.error * (1 - unseen.error) / unseen.points)
     )
-    if seen.error >= 0.6 * guessing:
+    if seen.error >= 0.8 * guessing:
         if unseen.method == "leave-one-out" and unseen.error > guessing + noise:
             return (
                 "Underfitting. Unseen is worse still: leaving a point out tips the vote against it."
@@ -42,4 +42,6 @@ def verdict(errors: Errors, training: Examples, fitted: Fitted) -> str:
         return "Unseen is higher, but with so few points that could be chance."
     if gap < -noise:
         return "Unseen is lower by luck: other points, or other fits, happened to do better."
+    if seen.error >= 0.5 * guessing:
+        return "Both are high, with no sign of overfitting: too stiff a model, or noisy data."
     return "The two are within chance of each other: no sign of overfitting."

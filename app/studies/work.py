@@ -13,15 +13,12 @@ import numpy as np
 from .. import limits
 from ..arrays import Ints
 from ..models.base import Examples
+from ..refusal import Refusal
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 SMALLEST_SAMPLE = 200
-
-
-class Unfit(Exception):
-    """The study cannot be made on this data. The text tells the user why."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +27,13 @@ class Work:
     """It can be pickled, and its result depends only on what it holds and on the item."""
     items: Sequence[Any]
     costs: Sequence[float]
+
+
+@dataclass(frozen=True)
+class Redraw:
+    """Takes the place of what the study showed last."""
+
+    item: Any
 
 
 Study = Generator[Work, Any, Result]
@@ -86,4 +90,4 @@ def within_budget(
 
 def need_two_classes(examples: Examples) -> None:
     if len(np.unique(examples.labels)) < 2:
-        raise Unfit("This needs training points of at least two classes.")
+        raise Refusal("This needs training points of at least two classes.")

@@ -40,13 +40,11 @@ class Problem(TypedDict):
     detail: str
 
 
-router = APIRouter(
-    prefix="/api",
-    responses={
-        "4XX": {"model": Problem, "description": "What is wrong with the request, and the remedy"},
-        503: {"model": Problem, "description": "Too much costly work is waiting"},
-    },
-)
+PROBLEMS: dict[int | str, dict[str, Any]] = {
+    "4XX": {"model": Problem, "description": "What is wrong with the request, and the remedy"},
+    503: {"model": Problem, "description": "Too much costly work is waiting"},
+}
+router = APIRouter(prefix="/api", responses=PROBLEMS)
 
 
 async def unless_hung_up(request: Request, answer: Callable[[], Awaitable[bytes]]) -> Response:

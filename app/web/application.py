@@ -10,11 +10,11 @@ from fastapi.responses import JSONResponse
 from starlette.types import ASGIApp
 
 from .. import __version__, limits
-from ..studies.work import Unfit
-from . import api, assets, live, pages
+from ..refusal import Refusal
+from . import api, assets, exports, live, pages, tables
 from .guards import Guards
 from .lanes import RETRY_SECONDS, Busy, Lanes
-from .problems import TOO_LARGE, explain
+from .problems import explain, too_large
 
 
 @asynccontextmanager
@@ -36,7 +36,7 @@ def create_app() -> ASGIApp:
         max_body_size=limits.MESSAGE_BYTES,
         lifespan=lifespan,
     )
-    for module in (pages, assets, api, live):
+    for module in (pages, assets, api, tables, exports, live):
         app.include_router(module.router)
 
     @app.get("/healthz")
@@ -48,13 +48,13 @@ def create_app() -> ASGIApp:
     async def invalid(request: Request, error: RequestValidationError) -> JSONResponse:
         return JSONResponse({"detail": explain(error.errors())}, 422)
 
-    @app.exception_handler(Unfit)
-    async def unfit(request: Request, error: Unfit) -> JSONResponse:
+    @app.exception_handler(Refusal)
+    async def refused(request: Request, error: Refusal) -> JSONResponse:
         return JSONResponse({"detail": str(error)}, 422)
 
     @app.exception_handler(413)
-    async def too_large(request: Request, error: Exception) -> JSONResponse:
-        return JSONResponse({"detail": TOO_LARGE}, 413)
+    async def oversized(request: Request, error: Exception) -> JSONResponse:
+        return JSONResponse({"detail": too_large(request.url.path)}, 413)
 
     @app.exception_handler(Busy)
     async def busy(request: Request, error: Busy) -> JSONResponse:

@@ -5,6 +5,8 @@ An upgrade changes the address, so a browser can never mix old modules with new 
 
 import gzip
 import hashlib
+import posixpath
+import re
 from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
@@ -32,6 +34,18 @@ ADDRESSES = {f"{OWN}/{name}": path for name, path in FILES.items()}
 ADDRESSES[PLOTLY] = Path(str(_plotly.locate_file("plotly/package_data/plotly.min.js")))
 
 router = APIRouter(include_in_schema=False)
+
+
+def imported_by(script: str) -> list[str]:
+    """The script, and then every module that it needs, so that a page can ask for all at once."""
+    found = [script]
+    for name in found:
+        for target in re.findall(
+            r'^(?:import .*|}) from "(.+)";', FILES[name].read_text("utf-8"), re.M
+        ):
+            path = posixpath.normpath(posixpath.join(posixpath.dirname(name), target))
+            found += [path] * (path not in found)
+    return found
 
 
 @cache

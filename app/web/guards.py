@@ -6,8 +6,7 @@ from starlette.datastructures import Headers
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from .. import limits
-from .problems import TOO_LARGE
+from .problems import most_bytes, too_large
 
 # Plotly sets inline styles, and draws images from data and blob addresses. No script is inline.
 POLICY = (
@@ -54,7 +53,7 @@ class Guards:
             if scope["type"] == "websocket":
                 return await send({"type": "websocket.close", "code": 1008})
             answer = JSONResponse({"detail": FOREIGN}, 403)
-        elif int(headers.get("content-length", 0)) > limits.MESSAGE_BYTES:
+        elif int(headers.get("content-length", 0)) > most_bytes(scope["path"]):
             # The application's own body limit refuses this too, but does not name the limit.
-            answer = JSONResponse({"detail": TOO_LARGE}, 413)
+            answer = JSONResponse({"detail": too_large(scope["path"])}, 413)
         return await answer(scope, receive, send_with_headers)

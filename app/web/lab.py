@@ -12,8 +12,8 @@ from ..lab import FOLDS
 from ..lab.fold import Fold
 from ..models.shapes import Mark
 from ..picture.marks import drawable
+from ..refusal import Refusal
 from ..scene import Scene
-from ..studies.work import Unfit
 from ..working.blocks import Block, Text
 from .lanes import RETRY_SECONDS, Busy, Lane
 from .studying import Driver, Dropped
@@ -63,7 +63,7 @@ class Lab:
             except Busy:
                 await anyio.sleep(RETRY_SECONDS)
                 continue
-            except Unfit as why:
+            except Refusal as why:
                 driver.shown.append(Text(str(why)))
             except WebSocketDisconnect:
                 raise

@@ -37,35 +37,48 @@ def thumbnail(chosen: StartingSet) -> list[str]:
     ]
 
 
+SETUP: dict[str, Any] = {
+    "models": catalogue(),
+    "sets": {
+        name: {field: getattr(chosen, field) for field in ("about", "size", "noise", "seed")}
+        for name, chosen in SETS.items()
+    },
+    "folds": [[fold.name, fold.title] for fold in FOLDS],
+    "opening": OPENING_SET,
+    "limits": {
+        "points": limits.POINTS,
+        "classes": limits.CLASSES,
+        "grid": limits.GRID_SIDE,
+        "name": limits.NAME_LENGTH,
+        "coordinate": limits.COORDINATE,
+        "view": limits.NARROWEST_VIEW,
+        "table": limits.TABLE_BYTES,
+    },
+}
+
+
 @cache
-def playground_html() -> str:
-    setup: dict[str, Any] = {
-        "models": catalogue(),
-        "sets": {
-            name: {field: getattr(chosen, field) for field in ("about", "size", "noise", "seed")}
-            for name, chosen in SETS.items()
-        },
-        "folds": [[fold.name, fold.title] for fold in FOLDS],
-        "opening": OPENING_SET,
-        "limits": {
-            "points": limits.POINTS,
-            "classes": limits.CLASSES,
-            "grid": limits.GRID_SIDE,
-            "name": limits.NAME_LENGTH,
-            "coordinate": limits.COORDINATE,
-            "view": limits.NARROWEST_VIEW,
-        },
-    }
-    return templates.get_template("playground.html").render(
-        setup=setup,
+def html(name: str, script: str) -> str:
+    return templates.get_template(f"{name}.html").render(
+        page=name,
+        setup=SETUP,
         sets=[(name, chosen, thumbnail(chosen)) for name, chosen in SETS.items()],
         static=assets.OWN,
         sheets=[name for name in assets.FILES if name.endswith(".css")],
-        modules=[name for name in assets.FILES if name.endswith(".js")],
+        modules=assets.imported_by(script),
         plotly=assets.PLOTLY,
     )
 
 
+def page(name: str, script: str) -> HTMLResponse:
+    return HTMLResponse(html(name, script), headers={"cache-control": "no-cache"})
+
+
 @router.get("/")
 def playground() -> HTMLResponse:
-    return HTMLResponse(playground_html(), headers={"cache-control": "no-cache"})
+    return page("playground", "js/main.js")
+
+
+@router.get("/features")
+def features() -> HTMLResponse:
+    return page("features", "js/features/main.js")

@@ -35,7 +35,17 @@ FAULTS = {
     "json_invalid": "is not valid JSON ({error})",
     "value_error": "{error}",
 }
-TOO_LARGE = f"The request is over the limit of {limits.MESSAGE_BYTES // 10**6} MB; send less."
+UPLOADS = ("/api/tables", "/api/features", "/api/export/gif")
+
+
+def most_bytes(path: str) -> int:
+    return limits.UPLOAD_BYTES if path.startswith(UPLOADS) else limits.MESSAGE_BYTES
+
+
+def too_large(path: str) -> str:
+    if path.startswith(UPLOADS):
+        return f"A file is over the limit of {limits.TABLE_BYTES // 10**6} MB; send less."
+    return f"The request is over the limit of {limits.MESSAGE_BYTES // 10**6} MB; send less."
 
 
 def field_name(error: Mapping[str, Any]) -> str:
@@ -53,7 +63,7 @@ def field_name(error: Mapping[str, Any]) -> str:
     return name.lstrip(".") + (".kind" if error["type"].startswith("union_tag") else "")
 
 
-def explain(errors: Sequence[Mapping[str, Any]]) -> str:
+def explain(errors: Sequence[Mapping[str, Any]], whole: str = "The request") -> str:
     """The first few faults, a sentence each."""
     sentences = []
     for error in errors[:3]:
@@ -64,5 +74,5 @@ def explain(errors: Sequence[Mapping[str, Any]]) -> str:
             fault = FAULTS[error["type"]].format(**error.get("ctx", {}))
         else:
             fault = f"is not valid: {error['msg'][0].lower()}{error['msg'][1:]}"
-        sentences.append(f"{name or 'The request'} {fault}.")
+        sentences.append(f"{name or whole} {fault}.")
     return " ".join(sentences)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from .. import limits
-from ..studies.work import Work, perform
+from ..studies.work import Redraw, Work, perform
 from .lanes import Lane
 
 QUICK = limits.FRAME_BUDGET / 2
@@ -50,14 +50,17 @@ class Driver:
     """What the study has yielded so far, besides work."""
 
     async def run(
-        self, study: Generator[Any, Any, Any], progress: Callable[[float], Awaitable[None]]
+        self,
+        study: Generator[Any, Any, Any],
+        progress: Callable[[float], Awaitable[None]],
+        long: float = QUICK,
     ) -> Any:
-        """`progress` is told the share done before each turn of a long piece of work."""
+        """`progress` is told the share done before each turn of a `long` piece of work."""
         before, self.memory, self.shown, results = self.memory, {}, [], None
         while isinstance(step := await self.lane.run(0, self._advance, study, results), tuple):
             work, key = step
             done = self.memory[key] = self.memory.get(key) or before.get(key, {})
-            await self._perform(work, done, progress)
+            await self._perform(work, done, progress, long)
             results = [done[i] for i in range(len(work.items))]
         return step.findings
 
@@ -65,20 +68,23 @@ class Driver:
         try:
             item = study.send(results)
             while not isinstance(item, Work):
-                self.shown.append(item)
+                if isinstance(item, Redraw):
+                    self.shown[-1] = item.item
+                else:
+                    self.shown.append(item)
                 item = next(study)
         except StopIteration as end:
             return Ended(end.value)
         return item, hashlib.sha256(pickle.dumps((item.function, item.items))).digest()
 
     async def _perform(
-        self, work: Work, done: Results, progress: Callable[[float], Awaitable[None]]
+        self, work: Work, done: Results, progress: Callable[[float], Awaitable[None]], long: float
     ) -> None:
         missing = [i for i in range(len(work.items)) if i not in done]
         left = total = sum(work.costs[i] for i in missing)
         on_threads = total <= MOST_ON_THREADS
         for turn in turns(work, missing, QUICK if on_threads else TURN):
-            if total > QUICK:
+            if total > long:
                 await progress(1 - left / sum(work.costs))
             cost = sum(work.costs[i] for i in turn)
             items = [work.items[i] for i in turn]

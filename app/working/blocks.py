@@ -120,13 +120,29 @@ class Chart:
 
 
 @dataclass(frozen=True)
+class Bar:
+    name: str
+    length: float
+    """From 0 to 1."""
+    text: str
+    whisker: float = 0.0
+
+
+@dataclass(frozen=True)
+class Bars:
+    bars: list[Bar]
+    upright: float | None = None
+    kind: str = "bars"
+
+
+@dataclass(frozen=True)
 class Brushes:
     """Tools that paint a role onto points."""
 
     kind: str = "brushes"
 
 
-Block = Text | Formula | Buttons | Table | Boxes | Chart | Brushes
+Block = Text | Formula | Buttons | Table | Boxes | Chart | Bars | Brushes
 
 
 def from_zero(top: float) -> tuple[float, float]:

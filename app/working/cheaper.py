@@ -139,7 +139,7 @@ def index_working(fitted: Neighbours, context: Context, name: str, cells: Cells)
 
 
 def not_for_hamming() -> Iterator[Text]:
-    yield Text("Under Hamming distance no cell is nearer than another, so cells cannot help.")
+    yield Text("Where values only match or differ, no cell is nearer than another.")
 
 
 def index_cost(model: Knn, examples: Examples) -> float:
@@ -148,7 +148,7 @@ def index_cost(model: Knn, examples: Examples) -> float:
 
 @topic(Knn, "kdtree", "Cheaper: a KD-tree", 61, cost=index_cost)
 def kd_tree(fitted: Neighbours, context: Context) -> Items:
-    if fitted.rule.metric == HAMMING:
+    if fitted.rule.metric == HAMMING or any(fitted.examples.levels):
         yield from not_for_hamming()
         return
     yield Text("Halve the points along their wider axis, then do the same to each half.")
@@ -157,7 +157,7 @@ def kd_tree(fitted: Neighbours, context: Context) -> Items:
 
 @topic(Knn, "hashgrid", "Cheaper: a hash grid", 62, cost=index_cost)
 def hash_grid(fitted: Neighbours, context: Context) -> Items:
-    if fitted.rule.metric == HAMMING:
+    if fitted.rule.metric == HAMMING or any(fitted.examples.levels):
         yield from not_for_hamming()
         return
     yield Text("File each point under its cell of an even grid.")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..models.knn import Knn, Neighbours, distances, kernel_weights, seats
+from ..models.knn import Knn, Neighbours, differences, distances, kernel_weights, seats
 from ..models.nearest.rule import (
     CHEBYSHEV,
     EUCLIDEAN,
@@ -20,7 +20,7 @@ from ..models.nearest.rule import (
 from ..models.shapes import Caption, Mark, Outline, Segments, Window
 from ..wording import count, percent
 from .blocks import Axis, Block, Chart, Formula, Row, Series, Table, Text, from_zero
-from .common import Place, ingredients, pair, probe, share_wrong
+from .common import Place, ingredients, probe, share_wrong
 from .formula import (
     Node,
     bracket,
@@ -87,14 +87,15 @@ def neighbourhood(place: Place, radius: float, rule: Rule, window: Window) -> Ma
 
 def geometry(fitted: Neighbours, place: Place, context: Context) -> Iterator[Mark]:
     poll, examples = Poll(fitted, place), fitted.examples
-    yield neighbourhood(place, float(poll.distance[poll.voters - 1]), poll.rule, context.window)
+    if not any(examples.levels):  # Among categories, distance has no shape on the screen.
+        yield neighbourhood(place, float(poll.distance[poll.voters - 1]), poll.rule, context.window)
     chosen = poll.order[: min(poll.voters, MOST_LINES)]
     for label, name in enumerate(examples.classes):
         own = chosen[examples.labels[chosen] == label]
         starts = np.tile(place, (len(own), 1))
         yield Segments(np.column_stack([starts, examples.x[own], examples.y[own]]), "link", name)
     (x, y), to_x, to_y = place, float(examples.x[chosen[0]]), float(examples.y[chosen[0]])
-    if poll.rule.metric != HAMMING:
+    if poll.rule.metric != HAMMING and not any(examples.levels):
         yield Segments(np.array([[x, y, to_x, y], [to_x, y, to_x, to_y]]), "guide")
         yield Caption((x, y), (to_x, y), figure(abs(to_x - x)), (to_x, to_y))
         yield Caption((to_x, y), (to_x, to_y), figure(abs(to_y - y)), (x, y))
@@ -104,11 +105,11 @@ def distance_formula(fitted: Neighbours, across: Node, up: Node) -> Node:
     """The metric applied to two differences, with any scaling and feature weights shown."""
     rule, model = fitted.rule, fitted.model
     terms = []
-    for difference, weight, stretch in (
-        (across, model.weight_x, rule.stretch_x),
-        (up, model.weight_y, rule.stretch_y),
+    for difference, weight, stretch, levels in (
+        (across, model.weight_x, rule.stretch_x, fitted.examples.levels[0]),
+        (up, model.weight_y, rule.stretch_y, fitted.examples.levels[1]),
     ):
-        if rule.metric != HAMMING and model.scale != "none" and stretch > 0:
+        if rule.metric != HAMMING and model.scale != "none" and stretch > 0 and not levels:
             spread = (weight**0.5 if rule.metric == EUCLIDEAN else weight) / stretch
             difference = over(difference, spread)
         if rule.metric == EUCLIDEAN:
@@ -140,16 +141,17 @@ def three(fitted: Neighbours, context: Context) -> tuple[list[Block], list[Block
 
 
 def nearest_distance(fitted: Neighbours, place: Place, poll: Poll) -> Formula:
-    x, y = fitted.examples.x[poll.order[0]], fitted.examples.y[poll.order[0]]
-    differences = (group(abs(float(a) - b)) for a, b in ((x, place[0]), (y, place[1])))
-    return formula("d =", distance_formula(fitted, *differences), "=", float(poll.distance[0]))
+    gaps = (
+        group(differences(fitted.examples, axis, place[axis])[poll.order[0]]) for axis in (0, 1)
+    )
+    return formula("d =", distance_formula(fitted, *gaps), "=", float(poll.distance[0]))
 
 
 def distance_table(fitted: Neighbours, poll: Poll) -> Items:
     examples, rows = fitted.examples, []
     for rank, i in enumerate(poll.order[: min(poll.voters + 2, MOST_ROWS)]):
         vote = figure(poll.votes[rank]) if poll.seats[rank] else "–"
-        cells = [pair(examples.x[i], examples.y[i]), figure(poll.distance[rank]), vote]
+        cells = [examples.written(examples.x[i], examples.y[i]), figure(poll.distance[rank]), vote]
         tone = "plain" if poll.seats[rank] else "quiet"
         rows.append(Row(cells, examples.classes[examples.labels[i]], int(examples.rows[i]), tone))  # type: ignore[arg-type]
     yield Table(["Nearest first", "d", "Vote"], rows)
@@ -194,8 +196,8 @@ def vote(fitted: Neighbours, place: Place, context: Context) -> Items:
         ],
     )
     nearest = poll.order[0]
-    to = pair(fitted.examples.x[nearest], fitted.examples.y[nearest])
-    yield Text(f"From {pair(*place)} to the nearest, {to}:")
+    to = fitted.examples.written(fitted.examples.x[nearest], fitted.examples.y[nearest])
+    yield Text(f"From {fitted.examples.written(*place)} to the nearest, {to}:")
     yield nearest_distance(fitted, place, poll)
     table, chart = list(distance_table(fitted, poll)), list(kernel_chart(fitted, poll))
     # With equal votes the curve is flat, and the distances say more.

@@ -5,15 +5,39 @@ export class Refusal extends Error {}
 
 /**
  * @param {string} path
- * @param {string} [body] JSON. With a body, the request is a POST.
- * @returns {Promise<any>}
+ * @param {string | FormData} [body] JSON or a form. With a body, the request is a POST.
+ * @param {AbortSignal} [signal]
  */
-export async function request(path, body) {
-  const post = { method: "POST", headers: { "content-type": "application/json" }, body };
-  const response = await fetch(path, body === undefined ? {} : post);
-  if (response.ok) return response.json();
-  if (response.status < 500) throw new Refusal((await response.json()).detail);
+export async function send(path, body, signal) {
+  const headers = typeof body === "string" ? { "content-type": "application/json" } : undefined;
+  const response = await fetch(path, {
+    method: body === undefined ? "GET" : "POST",
+    headers,
+    body,
+    signal,
+  });
+  if (response.ok) return response;
+  if (response.headers.get("content-type") === "application/json") {
+    throw new Refusal((await response.json()).detail);
+  }
   throw new Error(`The server answered ${response.status}.`);
+}
+
+/** @type {(...given: Parameters<typeof send>) => Promise<any>} */
+export const request = async (...given) => (await send(...given)).json();
+
+/**
+ * @param {Response} response
+ * @returns {AsyncGenerator<any>} Each line of JSON, as it comes.
+ */
+export async function* lines(response) {
+  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  for (let part = await reader?.read(); part && !part.done; part = await reader?.read()) {
+    const whole = (rest + part.value).split("\n");
+    rest = whole.pop() ?? "";
+    for (const line of whole) yield JSON.parse(line);
+  }
 }
 
 /** @param {unknown} error Of a request. */

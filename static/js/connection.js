@@ -39,6 +39,7 @@ export class Connection {
   #failures = 0;
   #silences = 0;
   #retry = 0;
+  #pulse;
 
   /**
    * @param {string} path
@@ -48,8 +49,17 @@ export class Connection {
     this.path = path;
     this.handlers = handlers;
     this.#open();
-    setInterval(() => this.#checkPulse(), QUIET_MS);
-    addEventListener("online", () => this.#socket ?? this.#open());
+    this.#pulse = setInterval(() => this.#checkPulse(), QUIET_MS);
+    addEventListener("online", this.#reopen);
+  }
+
+  #reopen = () => this.#socket ?? this.#open();
+
+  close() {
+    clearInterval(this.#pulse);
+    clearTimeout(this.#retry);
+    removeEventListener("online", this.#reopen);
+    this.#hangUp();
   }
 
   /** @param {Question} question */
@@ -90,11 +100,15 @@ export class Connection {
     socket.onclose = () => this.#lose();
   }
 
-  #lose() {
+  #hangUp() {
     if (this.#socket) {
       Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
     }
     this.#socket = null;
+  }
+
+  #lose() {
+    this.#hangUp();
     this.handlers.status(false);
     // The random part keeps a whole hall from reconnecting at the same instant.
     const wait = Math.min(2000, 200 * 2 ** this.#failures++) * (0.75 + Math.random() / 2);

@@ -99,3 +99,30 @@ export function showAt(popover, x, y, gap) {
 
 /** @param {string} name A custom property of the style sheet, such as "--ink". */
 export const theme = (name) => getComputedStyle(document.body).getPropertyValue(name).trim();
+
+/** @param {string} id */
+export const dialogById = (id) => /** @type {HTMLDialogElement} */ (byId(id));
+
+/**
+ * @param {Blob | string} content A string is a data address.
+ * @param {string} name
+ */
+export function download(content, name) {
+  const href = typeof content === "string" ? content : URL.createObjectURL(content);
+  make("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/**
+ * @param {string} title
+ * @param {[string, string][]} options Each value, and its wording.
+ * @param {string} value
+ * @param {(value: string) => void} change
+ */
+export function selectBox(title, options, value, change) {
+  const choices = options.map(([value, words]) => make("option", { value }, words));
+  const select = make("select", { ariaLabel: title }, ...choices);
+  select.value = value;
+  select.onchange = () => change(select.value);
+  return select;
+}

@@ -2,7 +2,6 @@
 
 import { Connection } from "./connection.js";
 import { byId } from "./dom.js";
-import { addClass } from "./edits.js";
 import { classesPanel } from "./panels/classes.js";
 import { dataPanel } from "./panels/data.js";
 import { pageOf } from "./panels/folds.js";
@@ -19,17 +18,16 @@ import { toolbar } from "./panels/toolbar.js";
 import { workingPanel } from "./panels/working.js";
 import { Plot } from "./plot/plot.js";
 import { listenToPointer } from "./plot/pointer.js";
-import { viewAround } from "./plot/viewport.js";
+import { completed } from "./plot/viewport.js";
 import { openStore } from "./saved.js";
+import { takeArrivals } from "./sharing/arrival.js";
+import { sharingMenus } from "./sharing/menus.js";
+import { importer } from "./tables/importer.js";
 
 const SHARPEN_AFTER_MS = 250;
 
 const store = await openStore();
-// The page always has a class to add points to, and a view that edits cannot move.
-if (store.scene.classes.length === 0) store.scene = addClass(store.scene);
-if (!store.scene.view.x || !store.scene.view.y) {
-  store.scene = { ...store.scene, view: viewAround(store.scene.points) };
-}
+await takeArrivals(store);
 
 const plot = new Plot(store, byId("stage"));
 const { tool, putDownEraser } = toolbar(store);
@@ -39,6 +37,11 @@ listenToPointer(plot, hand);
 const caption = rivalsPanel(plot, (pane) => listenToPointer(pane, hand));
 dataPanel(store);
 modelPanel(store);
+sharingMenus(plot);
+importer({
+  plot: (scene) => store.commit(completed(scene)),
+  study: () => location.assign("features"),
+});
 const results = resultsPanel(plot);
 const showProgress = player(store);
 tabs(store);

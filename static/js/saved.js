@@ -5,6 +5,7 @@
 
 import { Refusal, request } from "./api.js";
 import { toast } from "./panels/status.js";
+import { completed } from "./plot/viewport.js";
 import { setup } from "./setup.js";
 import { Store } from "./store.js";
 
@@ -44,6 +45,7 @@ async function restore() {
 /** The saved work, or else the opening set. */
 export async function openStore() {
   const store = (await orWarn(restore)) ?? new Store(await request(`api/sets/${setup.opening}`));
+  store.scene = completed(store.scene);
   let saved = store.scene;
   const save = () => {
     const text = JSON.stringify(store.scene);

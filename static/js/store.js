@@ -89,8 +89,10 @@ export class Store {
     if (!scene) return;
     to.push(this.scene);
     // The view stays where the user put it, unless the data is another set altogether.
-    const sameData = JSON.stringify(scene.source) === JSON.stringify(this.scene.source);
+    const [then, now] = [scene, this.scene].map(({ source, about, axes }) =>
+      JSON.stringify([source, about, axes]),
+    );
     const { view, tab, topics } = this.scene;
-    this.show({ ...scene, tab, topics, view: sameData ? view : scene.view });
+    this.show({ ...scene, tab, topics, view: then === now ? view : scene.view });
   }
 }

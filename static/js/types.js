@@ -13,7 +13,9 @@
  * @property {number} version
  * @property {Point[]} points
  * @property {Class[]} classes
- * @property {{x: string, y: string, equal: boolean}} axes
+ * @property {{x: string, y: string, equal: boolean, x_levels: string[] | null,
+ *   y_levels: string[] | null}} axes
+ * @property {string} about
  * @property {Model} model
  * @property {Model[]} rivals
  * @property {View} view
@@ -103,11 +105,13 @@
  *   picks: [number, unknown][]}} Axis
  * @typedef {{kind: "chart", x: Axis, y: Axis, series: Series[], surface: number[][] | null,
  *   change: Change, veiled: boolean, upright: number | null}} Chart
+ * @typedef {{name: string, length: number, text: string, whisker: number}} Bar
  * @typedef {Boxes | Chart
  *   | {kind: "text", text: string, tone: string}
  *   | {kind: "formula", pieces: MathNode[]}
  *   | {kind: "buttons", buttons: Button[], joined: boolean}
  *   | {kind: "brushes"}
+ *   | {kind: "bars", bars: Bar[], upright: number | null}
  *   | {kind: "table", head: string[], rows: Row[], shades: number[][]}} Block
  * @typedef {{name: string, title: string, blocks: Block[] | null}} Section
  *
@@ -135,7 +139,7 @@
  * @property {Record<string, {about: string, size: number, noise: number, seed: number}>} sets
  * @property {[string, string][]} folds
  * @property {string} opening
- * @property {Record<"points" | "classes" | "grid" | "name" | "coordinate" | "view", number>} limits
+ * @property {Record<"points" | "classes" | "grid" | "name" | "coordinate" | "view" | "table", number>} limits
  */
 
 export {};

@@ -25,10 +25,10 @@ def test_three_clicks_lead_from_a_perfect_1nn_to_a_better_k(visit, device):
     before = app.rows()
     app.choose("Overfitting")
     app.edit("Reveal fresh points")
-    assert (app.rows()[:120], errors(app)) == (before, [0, 17.5])
-    assert "21 of the 120 wrong" in app.text("#topic-fresh")
-    app.press("Use the best: k = 8")
-    assert errors(app) == [10.4, 11.7]
+    assert (app.rows()[:120], errors(app)) == (before, [0, 18.3])
+    assert "22 of the 120 wrong" in app.text("#topic-fresh")
+    app.press("Use the best: k = 11")
+    assert errors(app) == [10, 10.8]
     app.press("Undo")
     app.press("Undo")
     assert (app.rows(), app.scene["model"]["k"]) == (before, 1)
@@ -46,7 +46,7 @@ def test_the_curve_follows_a_drag_and_a_click_on_it_sets_k(visit):
     assert app.scene["model"]["k"] == 5
 
 
-def test_roles_are_painted_and_the_tune_points_then_judge_the_curve(visit):
+def test_roles_are_painted_and_one_tune_point_does_not_take_over_the_curve(visit):
     app = visit(lab(LECTURE, "roles", "curve"))
     app.choose("Tune")
     app.click(63, 190)
@@ -54,9 +54,7 @@ def test_roles_are_painted_and_the_tune_points_then_judge_the_curve(visit):
     app.click(85, 150)
     roles = [point.get("role", "train") for point in app.scene["points"]]
     assert roles == ["tune", *["train"] * 4, "test", *["train"] * 4]
-    expect(app.page.get_by_role("button", name="Hold-out")).to_have_attribute(
-        "aria-pressed", "true"
-    )
+    assert "It takes 5 tune points" in app.text("#topic-curve")
     app.choose("Table")
     app.click(80, 170)
     assert len(app.rows()) == 11  # The brush went away with its tab.
@@ -75,13 +73,13 @@ def test_the_truth_goes_on_the_curve_until_an_edit_ends_it(visit):
     app = visit()
     app.choose("Overfitting")
     truth = app.fold("The truth")
-    assert "17.4%" in truth.inner_text()
+    assert "16.6%" in truth.inner_text()
     assert app.text("#topic-curve figcaption").split() == ["training", "tuning", "true", "Bayes"]
     app.click(5, 4)
     assert "no longer applies" in truth.inner_text()
     assert app.text("#topic-curve figcaption").split() == ["training", "tuning"]
     app.edit("Restore the set's own points")
-    assert "17.4%" in truth.inner_text()
+    assert "16.6%" in truth.inner_text()
     variance = app.fold("Bias and variance")
     app.edit("20%")
     assert "20% of the labels" in app.text("#set-about")

@@ -1,6 +1,5 @@
 """A scikit-learn estimator as a model."""
 
-import threading
 import warnings
 from abc import abstractmethod
 from collections.abc import Callable
@@ -10,6 +9,7 @@ import numpy as np
 
 from ... import limits
 from ...arrays import Floats
+from ...loading import IMPORTING
 from ...wording import over_budget
 from ..base import Examples, Fitted, Model, Run
 from ..scaling import Scale, fit_scaling
@@ -21,8 +21,10 @@ PYTHON = limits.FRAME_THREADS
 """Time spent in Python holds up every frame thread, so it counts once for each."""
 FARTHEST = 1e9  # Scaled inputs are clipped here, so that no power of one overflows.
 
-# Two threads that import the same package at once can each find it half made.
-_importing = threading.Lock()
+
+def hush() -> None:
+    """scikit-learn warns of iterations that ran out, and of small classes. Our notes say what matters."""
+    warnings.filterwarnings("ignore", category=UserWarning, module="sklearn")
 
 
 class Wrapped(Model):
@@ -35,10 +37,9 @@ class Wrapped(Model):
         """How to present a feature that has these training values."""
 
     def trained(self, examples: Examples, run: Run) -> tuple[Any, tuple[Column, Column]]:
-        with _importing:
+        with IMPORTING:
             estimator = self.estimator(examples, run.seed)
-            # It warns of iterations that ran out, and of small classes. Our notes say what matters.
-            warnings.filterwarnings("ignore", category=UserWarning, module="sklearn")
+        hush()
         across, up = self.column(examples.x), self.column(examples.y)
         inputs = np.column_stack([across(examples.x), up(examples.y)])
         return estimator.fit(inputs, examples.labels), (across, up)

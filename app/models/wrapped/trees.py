@@ -20,18 +20,23 @@ def depth(default: int | None, explanation: str) -> Any:
     return parameter(default, "Depth", explanation, main=True, slider=(1, 20), ge=1, le=100)
 
 
+def knots_of(values: Floats) -> Floats:
+    """The values to space evenly. A tree holds 32 bits, and takes values within 1e-7 as equal.
+
+    So they are stretched over a wide span, or replaced by their ranks if some would still merge.
+    """
+    knots = np.unique(values)
+    knots = knots[np.diff(knots, prepend=-np.inf) > 1e-290]
+    return (
+        knots[[0, -1]] if len(knots) > 2 and np.diff(knots).min() > np.ptp(knots) / SPAN else knots
+    )
+
+
 class Splitting(Wrapped):
     max_depth: int | None
 
     def column(self, values: Floats) -> Column:
-        """A tree holds values in 32 bits, and takes those within 1e-7 as equal.
-
-        So they are stretched over a wide span, or replaced by their ranks if some would still merge.
-        """
-        knots = np.unique(values)
-        knots = knots[np.diff(knots, prepend=-np.inf) > 1e-290]
-        if len(knots) > 2 and np.diff(knots).min() > np.ptp(knots) / SPAN:
-            knots = knots[[0, -1]]
+        knots = knots_of(values)
         return lambda given: np.interp(given, knots, np.linspace(0, SPAN, len(knots)))
 
     def levels(self, examples: Examples) -> float:
@@ -59,5 +64,4 @@ class Splits(Estimate):
             _, first, stand_in = np.unique(gaps, return_index=True, return_inverse=True)
             kept.append(centres[first])
             stand_ins.append(stand_in)
-        columns, rows = stand_ins
-        return Decision(*(part.take(columns, axis=1)[rows] for part in super().paint(*kept)))
+        return super().paint(*kept).spread(*stand_ins)

@@ -181,6 +181,32 @@ const VIEWS = {
       },
     };
   },
+  bars() {
+    const element = make("div", { className: "bars" });
+    const show = listOf(element, () => {
+      const [name, track, text] = [
+        make("span"),
+        make("span", { className: "track" }),
+        make("output", { ariaLive: "off" }),
+      ];
+      return {
+        element: make("div", {}, name, track, text),
+        show(/** @type {import("../types.js").Bar} */ bar) {
+          setText(name, bar.name);
+          setText(text, bar.text);
+          track.style.cssText = `--length: ${100 * bar.length}%; --whisker: ${100 * bar.whisker}%`;
+        },
+      };
+    });
+    return {
+      element,
+      show({ bars, upright }) {
+        show(bars);
+        element.classList.toggle("ruled", upright !== null);
+        element.style.setProperty("--upright", `${100 * (upright ?? 0)}%`);
+      },
+    };
+  },
   brushes() {
     const labels = ["Train", "Tune", "Test"].map((role) => {
       const radio = make("input", { type: "radio", name: "tool", value: role.toLowerCase() });
@@ -206,7 +232,7 @@ const VIEWS = {
           row.forEach((shade, j) => {
             const tint = shade > 0 ? "--truth" : "--mistake";
             const style = `--tint: var(${tint}); --shade: ${35 * Math.sqrt(Math.abs(shade))}%`;
-            body.rows[i].cells[j + 1].style.cssText = style;
+            body.rows[i].cells[j + 1].style.cssText = `${style}; --column: ${j}`;
           });
         });
       },

@@ -68,8 +68,8 @@ export function dataPanel(store) {
   function apply(fresh, { moving, anew }) {
     const old = store.scene;
     const { points, classes, axes, source } = anew ? fresh : withOldNames(fresh, old);
-    const view = moving && !anew ? old.view : viewAround(points);
-    const scene = { ...old, points, classes, axes, source, view, step: null };
+    const view = moving && !anew ? old.view : viewAround(fresh);
+    const scene = { ...old, points, classes, axes, source, view, step: null, about: "" };
     if (classes !== old.classes)
       Object.assign(scene, eachModel(old, forOtherData), { probe: null });
     if (moving) store.preview(scene);
@@ -117,15 +117,18 @@ export function dataPanel(store) {
   }
 
   function fill() {
-    const { source } = store.scene;
+    const { source, about } = store.scene;
     const known = source && setup.sets[source.name];
     for (const button of buttons) button.ariaPressed = String(button.value === source?.name);
-    setText(byId("set-about"), `${known?.about ?? ""}${source?.flip ? flipped(source.flip) : ""}`);
+    setText(
+      byId("set-about"),
+      `${known?.about ?? about}${source?.flip ? flipped(source.flip) : ""}`,
+    );
     byId("set-controls").hidden = !known?.size;
     if (!source) return;
     size.show(source.size, [4, 2000]);
     noise.show(source.noise, [0, 1]);
     seed.show(source.seed, [0, 50]);
   }
-  store.subscribe(() => changed(store.scene.source) && fill());
+  store.subscribe(() => changed(store.scene.source, store.scene.about) && fill());
 }

@@ -25,7 +25,10 @@ function studyView(page, name, title) {
     /** @param {Pick<Study, "blocks" | "marks" | "progress">} study */
     show({ blocks, marks, progress }) {
       // Until a long study ends, what it showed last stays in place, faded.
-      shown = progress === null ? blocks : [...blocks, ...shown.slice(blocks.length)];
+      const results = shown.findIndex(({ kind }) => ["chart", "table"].includes(kind));
+      const kept =
+        progress === null || results < 0 ? [] : shown.slice(Math.max(results, blocks.length));
+      shown = [...blocks, ...kept];
       showBlocks(shown);
       [...body.children].forEach((child, i) => {
         child.classList.toggle("stale", i >= blocks.length);
@@ -48,13 +51,14 @@ export function labPanel(page, plot) {
   const { store } = page;
   const views = new Map(setup.folds.map(([name, title]) => [name, studyView(page, name, title)]));
   byId("overfitting-tab").append(...[...views.values()].map(({ element }) => element));
-  const changed = changeDetector();
+  const [changed, newKind] = [changeDetector(), changeDetector()];
   store.subscribe(() => {
-    const { topics, tab } = store.scene;
-    if (!changed(topics, tab)) return;
+    const { topics, tab, model } = store.scene;
+    const another = newKind(model.kind);
+    if (!changed(topics, tab) && !another) return;
     for (const [name, view] of views) {
       view.element.open = topics.includes(name);
-      if (tab !== "overfitting" || !view.element.open) {
+      if (tab !== "overfitting" || !view.element.open || (another && name === "curve")) {
         view.show({ blocks: [], marks: [], progress: null });
       }
     }

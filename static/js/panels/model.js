@@ -75,13 +75,16 @@ function controlFor(store, parameter, label) {
 export function modelPanel(store) {
   /** @type {Map<string, Model>} Going back to a model brings back its settings. */
   const remembered = new Map();
+  // Where the axes are not comparable, raw distances would all but ignore one of them.
+  const scaling = (/** @type {Record<string, unknown>} */ defaults) =>
+    defaults.scale === "none" && !store.scene.axes.equal ? { scale: "standard" } : {};
   const radios = setup.models.map(({ kind, title, help, parameters }) => {
     const radio = make("input", { type: "radio", name: "model", value: kind });
     const defaults = Object.fromEntries(parameters.map((p) => [p.name, p.default]));
     radio.onchange = () =>
       store.commit({
         ...store.scene,
-        model: remembered.get(kind) ?? { kind, ...defaults },
+        model: remembered.get(kind) ?? { kind, ...defaults, ...scaling(defaults) },
         step: null,
       });
     byId("models").append(make("label", { title: help }, radio, make("span", {}, title)));
@@ -120,6 +123,12 @@ export function modelPanel(store) {
     }
     if (!refill(controls, model, scene.view, store.moving ? scene.points.length : scene.points))
       return;
+    // What is folded away must not change the picture unseen.
+    const altered = controls
+      .map(({ parameter }) => parameter)
+      .filter((each) => !each.main && applies(each, model) && model[each.name] !== each.default)
+      .map(({ name }) => `${name.replace("_", " ")} ${model[name]}`.replace("scale", "scaling"));
+    setText(byId("more-changed"), altered.length ? `: ${altered.join(", ")}` : "");
     for (const { parameter, label, element, show } of controls) {
       element.hidden = !applies(parameter, model);
       const value = model[parameter.name];

@@ -2,7 +2,7 @@
 
 import { byId, inputById, make, setText, showAt } from "../dom.js";
 import { changePoints, removePoints } from "../edits.js";
-import { COORDINATE, markFault, takeNumbers } from "./typing.js";
+import { markFault, takeCoordinate } from "./typing.js";
 
 /** @import { Point, Role } from "../types.js" */
 
@@ -31,9 +31,6 @@ export function pointEditor(plot) {
     store.commit(scene);
   }
 
-  for (const axis of axes) {
-    takeNumbers(inputById(`point-${axis}`), fault, COORDINATE, (value) => apply({ [axis]: value }));
-  }
   label.onchange = () => apply({ label: label.value });
   role.onchange = () => apply({ role: /** @type {Role} */ (role.value) });
   byId("remove-point").onclick = () => store.commit(removePoints(store.scene, [row]));
@@ -66,7 +63,13 @@ export function pointEditor(plot) {
     editing = scene.points[row];
     for (const axis of axes) {
       setText(byId(`point-${axis}-name`), scene.axes[axis]);
-      inputById(`point-${axis}`).value = String(editing[axis]);
+      takeCoordinate(
+        inputById(`point-${axis}`),
+        fault,
+        scene.axes[`${axis}_levels`],
+        editing[axis],
+        (value) => apply({ [axis]: value }),
+      );
       markFault(inputById(`point-${axis}`), fault, "");
     }
     label.replaceChildren(

@@ -4,7 +4,7 @@ import { byId, changeDetector, inputById, make, oncePerFrame, setText } from "..
 import { addPoints, changePoints, removePoints } from "../edits.js";
 import { lookOf, markerIcon } from "../looks.js";
 import { limits } from "../setup.js";
-import { COORDINATE, markFault, takeNumbers } from "./typing.js";
+import { markFault, takeCoordinate } from "./typing.js";
 
 /** @import { Point, Role } from "../types.js" */
 /** @import { Plot } from "../plot/plot.js" */
@@ -21,10 +21,7 @@ function rowView(plot, row) {
   /** @param {Partial<Point>} change */
   const apply = (change) => store.commit(changePoints(store.scene, [row], change));
   const fault = make("p", { className: "fault", role: "alert" });
-  const boxes = AXES.map((axis) => {
-    const box = make("input", { ariaLabel: `${axis} of point ${row + 1}` });
-    return takeNumbers(box, fault, COORDINATE, (value) => apply({ [axis]: value }));
-  });
+  const boxes = AXES.map((axis) => make("input", { ariaLabel: `${axis} of point ${row + 1}` }));
   const label = make("select", { ariaLabel: `Class of point ${row + 1}` });
   const role = /** @type {HTMLSelectElement} */ (byId("point-role").cloneNode(true));
   Object.assign(role, { id: `role-${row}`, ariaLabel: `Role of point ${row + 1}` });
@@ -67,7 +64,9 @@ function rowView(plot, row) {
       if (!newPoint(point, scene.classes)) return;
       icon.replaceChildren(markerIcon(lookOf(scene, point.label)));
       AXES.forEach((axis, i) => {
-        boxes[i].value = String(point[axis]);
+        takeCoordinate(boxes[i], fault, scene.axes[`${axis}_levels`], point[axis], (value) =>
+          apply({ [axis]: value }),
+        );
         if (boxes[i].ariaInvalid) markFault(boxes[i], fault, "");
       });
       label.value = point.label;
@@ -138,7 +137,7 @@ export function pointsTable(plot, label) {
   }
   byId("add-row").onclick = () => {
     const { viewport } = plot;
-    const middle = viewport.toUnits([viewport.width / 2, viewport.height / 2]);
+    const middle = viewport.toPoint([viewport.width / 2, viewport.height / 2]);
     const row = store.scene.points.length;
     store.commit(addPoints(store.scene, [{ ...middle, label: label() }]));
     plot.pointAt(row);

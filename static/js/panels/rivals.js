@@ -58,7 +58,6 @@ function captionOf(store, pane, place) {
 function rivalPane(first, index, listen) {
   const { store } = first;
   const pane = /** @type {HTMLElement} */ (BLANK.cloneNode(true));
-  part(pane, "pane-caption").hidden = false;
   byId("zoom").before(pane);
   const plot = new Plot(store, part(pane, "stage"), true);
   const [caption, late] = [captionOf(store, pane, index + 1), new Lateness(plot.element)];
@@ -108,7 +107,6 @@ export function rivalsPanel(plot, listen) {
   store.subscribe(() => {
     const { length } = store.scene.rivals;
     byId("frame").classList.toggle("shared", length > 0);
-    part(byId("pane"), "pane-caption").toggleAttribute("hidden", length === 0);
     while (panes.length < length) panes.push(rivalPane(plot, panes.length, listen));
     for (const update of panes) update();
   });

@@ -63,3 +63,24 @@ export function takeNumbers(box, line, rule, accept, cleared) {
   };
   return box;
 }
+
+/**
+ * A box for a point's place along an axis. On a categorical one, that is a category's name.
+ * @param {HTMLInputElement} box
+ * @param {HTMLElement} line
+ * @param {string[] | null} levels
+ * @param {number} value
+ * @param {(value: number) => void} accept
+ */
+export function takeCoordinate(box, line, levels, value, accept) {
+  takeNumbers(box, line, COORDINATE, accept).value = levels?.[value] ?? String(value);
+  if (!levels) return;
+  box.onchange = () => {
+    const typed = box.value.trim();
+    const exact = levels.indexOf(typed);
+    const place =
+      exact < 0 ? levels.findIndex((name) => name.toLowerCase() === typed.toLowerCase()) : exact;
+    markFault(box, line, place < 0 ? `Type one of ${levels.slice(0, 8).join(", ")}.` : "");
+    if (place >= 0) accept(place);
+  };
+}

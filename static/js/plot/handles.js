@@ -24,7 +24,7 @@ const apart = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
  */
 export function moveProbe({ store, viewport }, pixel) {
   const { scene } = store;
-  store.preview(changed(scene, { probe: viewport.toUnits(pixel) }));
+  store.preview(changed(scene, { probe: viewport.toPoint(pixel) }));
 }
 
 /**

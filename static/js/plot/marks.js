@@ -4,6 +4,7 @@ import { make, theme } from "../dom.js";
 import { classColour, markerSize } from "../looks.js";
 import { arrowOnScreen } from "./arrow.js";
 import { boxOf, channels, followLines, stretchImage } from "./layers.js";
+import { shownPoints } from "./places.js";
 
 /** @import { Mark, Pair, Point, Scene } from "../types.js" */
 /** @import { Viewport } from "./viewport.js" */
@@ -35,7 +36,7 @@ const STYLES = {
   visited: { width: 1, fill: 0.55, paint: GLOW },
   hull: { width: 1.5, fill: 0.15 },
   margin: { width: 1.2, dash: [5, 4], alpha: 0.8 },
-  refits: { width: 1 / devicePixelRatio, alpha: 0.3 },
+  refits: { width: 1 / devicePixelRatio, alpha: 0.35, ink: theme("--doubt") },
   truth: { width: 3, ink: theme("--truth") },
   density: { width: 1.5, fill: 0.25 },
 };
@@ -99,7 +100,7 @@ function heatImage({ columns, cells }) {
   const pixels = new ImageData(columns, bytes.length / columns);
   for (let i = 0; i < bytes.length; i++) {
     pixels.data.set(tint, 4 * i);
-    pixels.data[4 * i + 3] = 0.5 * bytes.charCodeAt(i);
+    pixels.data[4 * i + 3] = 0.35 * bytes.charCodeAt(i);
   }
   const image = make("canvas", { width: columns, height: pixels.height });
   image.getContext("2d")?.putImageData(pixels, 0, 0);
@@ -131,15 +132,17 @@ const DRAW = {
     context.restore();
   },
   spotlight(sheet, { rows }) {
-    const points = rows.map((row) => sheet.scene.points[row]);
+    const shown = shownPoints(sheet.scene);
+    const points = rows.map((row) => shown[row]);
     if (rows.length > 1) return drawRings(sheet, points, RINGS.chosen);
     drawRings(sheet, points, { ...RINGS.chosen, gap: 8, width: 14 });
     drawRings(sheet, points, { colour: INK, gap: 15, width: 1.5, dash: [] });
   },
   support({ context, viewport, scene }, { rows }) {
-    const half = markerSize(scene.points.length, viewport) / 2 + 3;
+    const half = markerSize(scene.points.length, viewport) * 0.7 + 1;
     Object.assign(context, { strokeStyle: INK, lineWidth: 1 });
-    for (const point of rows.map((row) => scene.points[row]).filter(Boolean)) {
+    const shown = shownPoints(scene);
+    for (const point of rows.map((row) => shown[row]).filter(Boolean)) {
       const [x, y] = viewport.toPixels(point.x, point.y);
       context.strokeRect(x - half, y - half, 2 * half, 2 * half);
     }

@@ -3,6 +3,7 @@
 import { changeDetector, oncePerFrame, part, theme } from "../dom.js";
 import { Grips } from "./grips.js";
 import { drawMarks, drawRings, RINGS } from "./marks.js";
+import { shownPoints } from "./places.js";
 import { PointsFigure } from "./points.js";
 import { Regions } from "./regions.js";
 import { Viewport } from "./viewport.js";
@@ -125,9 +126,23 @@ export class Plot {
       context.scale(devicePixelRatio, devicePixelRatio);
       context.lineJoin = "round";
     }
+    const marks = this.regions.picture?.marks ?? [];
+    this.paint(context, viewport, true);
+    this.#figure.fade(marks.find((mark) => mark.kind === "faded")?.rows ?? []);
+    this.#grips.show(scene, viewport, marks);
+  }
+
+  /**
+   * All that lies under the points.
+   * @param {CanvasRenderingContext2D} context
+   * @param {Viewport} viewport
+   * @param {boolean} withBoundary
+   */
+  paint(context, viewport, withBoundary) {
+    const { scene } = this.store;
     context.fillStyle = this.#paper;
-    context.fillRect(0, 0, width + 1, height + 1);
-    this.regions.draw(context, viewport, this.shown.cells);
+    context.fillRect(0, 0, viewport.width + 1, viewport.height + 1);
+    this.regions.draw(context, viewport, this.shown.cells, withBoundary);
 
     const sheet = { context, viewport, scene };
     const { picture } = this.regions;
@@ -136,11 +151,10 @@ export class Plot {
       drawMarks(sheet, this.#report.marks);
     }
     drawMarks(sheet, [...this.studyMarks(), ...marks]);
-    this.#figure.fade(marks.find((mark) => mark.kind === "faded")?.rows ?? []);
     if (this.#report) {
       const { errors, scene: judged } = this.#report;
       // Rings follow their points through a drag. Once rows come or go, they wait for the next report.
-      const { points } = judged.points.length === scene.points.length ? scene : judged;
+      const points = shownPoints(judged.points.length === scene.points.length ? scene : judged);
       const ringed = new Set(); // One ring on a point is enough.
       for (const kind of /** @type {const} */ (["training", "unseen"])) {
         const rows =
@@ -153,7 +167,6 @@ export class Plot {
         );
       }
     }
-    drawRings(sheet, [scene.points[this.chosen ?? this.pointed ?? -1]], RINGS.chosen);
-    this.#grips.show(scene, viewport, marks);
+    drawRings(sheet, [shownPoints(scene)[this.chosen ?? this.pointed ?? -1]], RINGS.chosen);
   }
 }

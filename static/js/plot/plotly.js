@@ -2,7 +2,10 @@
 
 import { theme } from "../dom.js";
 
-/** @type {{react: (element: HTMLElement, data: object[], layout: object, config: object) => void}} */
+/**
+ * @type {{react: (element: HTMLElement, data: object[], layout: object, config: object) => void,
+ *   toImage: (figure: object, options: object) => Promise<string>}}
+ */
 const Plotly = /** @type {any} */ (window).Plotly;
 
 // Pointer handling is our own. The cloud button would upload the user's data.
@@ -15,12 +18,21 @@ export const plain = (text) =>
 /** @type {Record<string, string> | undefined} */
 let style;
 
-/**
- * @param {HTMLElement} element
- * @param {object[]} traces
- * @param {{xaxis: object, yaxis: object, [name: string]: unknown}} layout
- */
-export function drawChart(element, traces, layout) {
+/** @typedef {{xaxis: object, yaxis: object, [name: string]: unknown}} Layout */
+
+/** @type {(element: HTMLElement, traces: object[], layout: Layout) => void} */
+export const drawChart = (element, traces, layout) =>
+  Plotly.react(element, traces, styled(layout), CONFIG);
+
+/** @type {(traces: object[], layout: Layout, format: string, scale: number) => Promise<string>} */
+export const chartImage = (data, layout, format, scale) =>
+  Plotly.toImage(
+    { data, layout: styled(layout), config: CONFIG },
+    { format, scale, width: layout.width, height: layout.height },
+  );
+
+/** @param {Layout} layout */
+function styled(layout) {
   style ??= { font: theme("--font"), ink: theme("--quiet"), rule: theme("--rule-strong") };
   const axis = {
     type: "linear",
@@ -34,7 +46,7 @@ export function drawChart(element, traces, layout) {
     exponentformat: "e",
     minexponent: 5,
   };
-  const whole = {
+  return {
     paper_bgcolor: "rgba(0,0,0,0)",
     plot_bgcolor: "rgba(0,0,0,0)",
     font: { family: style.font, size: 11, color: style.ink },
@@ -43,5 +55,4 @@ export function drawChart(element, traces, layout) {
     xaxis: { ...axis, ...layout.xaxis },
     yaxis: { ...axis, ...layout.yaxis },
   };
-  Plotly.react(element, traces, whole, CONFIG);
 }

@@ -135,6 +135,5 @@ export function listenToPointer(plot, { tool, label, edit }) {
   const middle = () => [plot.viewport.width / 2, plot.viewport.height / 2];
   byId("zoom-in").onclick = () => zoom(middle(), 1.5, false);
   byId("zoom-out").onclick = () => zoom(middle(), 1 / 1.5, false);
-  byId("zoom-fit").onclick = () =>
-    store.show({ ...store.scene, view: viewAround(store.scene.points) });
+  byId("zoom-fit").onclick = () => store.show({ ...store.scene, view: viewAround(store.scene) });
 }

@@ -1,8 +1,10 @@
 /** The Plotly figure: axes and points. The training points are its first traces, one per class. */
 
-import { changeDetector } from "../dom.js";
+import { changeDetector, theme } from "../dom.js";
 import { colour, markerSize, symbol } from "../looks.js";
+import { shownPoints } from "./places.js";
 import { drawChart, plain } from "./plotly.js";
+import { TICK_LETTERS } from "./viewport.js";
 
 /** @import { Point, Scene } from "../types.js" */
 /** @import { Viewport } from "./viewport.js" */
@@ -28,7 +30,7 @@ export class PointsFigure {
    * @param {Viewport} viewport
    */
   show(scene, viewport) {
-    const { points } = scene;
+    const points = shownPoints(scene);
     if (this.#changed(viewport, scene.classes, scene.axes, points.length)) {
       this.#redraw(scene, viewport);
     } else if (points !== this.#drawn) {
@@ -76,51 +78,88 @@ export class PointsFigure {
    * @param {Scene} scene
    * @param {Viewport} viewport
    */
-  #redraw({ points, classes, axes }, { x, y, width, height, margin, bare }) {
+  #redraw(scene, viewport) {
+    const { width, height, margin } = viewport;
     this.fade([]);
-    const size = markerSize(points.length, { width, height });
-    this.#traces = [];
-    for (const role of ["train", "tune", "test"]) {
-      const training = role === "train";
-      for (const { name, look } of classes) {
-        const rows = [...points.keys()].filter(
-          (row) => points[row].label === name && (points[row].role ?? "train") === role,
-        );
-        if (rows.length === 0) continue;
-        rows.forEach((row, place) => {
-          this.#places[row] = [this.#traces.length, place];
-        });
-        // Points that are kept out of training are hollow, with a dot if they are for tuning.
-        const [fill, edge] = training ? [colour(look), "white"] : ["white", colour(look)];
-        const trace = {
-          type: "scatter",
-          mode: "markers",
-          name: plain(training ? name : `${name} (${role})`),
-          x: rows.map((row) => points[row].x),
-          y: rows.map((row) => points[row].y),
-          marker: {
-            symbol: symbol(look) + (role === "tune" ? "-dot" : ""),
-            size: size * (symbol(look) === "square" ? 0.9 : 1) * (training ? 1 : 0.85),
-            color: fill,
-            line: { color: edge, width: (training ? 0.1 : 0.16) * size },
-          },
-        };
-        this.#traces.push(trace);
-      }
-    }
-    /** @param {string} name */
-    const titled = (name) => ({
-      title: { text: plain(name), standoff: 6, font: { size: 12 } },
-      showline: true,
-      mirror: true,
-      ...(bare ? { title: null, ticks: "", showticklabels: false } : {}),
-    });
+    ({ traces: this.#traces, places: this.#places } = tracesOf(scene, viewport));
     drawChart(this.element, this.#traces, {
       width: width + margin.l + margin.r,
       height: height + margin.t + margin.b,
       margin: { ...margin, autoexpand: false },
-      xaxis: { ...titled(axes.x), range: [...x] },
-      yaxis: { ...titled(axes.y), range: [...y] },
+      ...axesOf(scene, viewport, 12),
     });
   }
+}
+
+/**
+ * Points that are kept out of training are hollow, with a dot if they are for tuning.
+ * @param {Scene} scene
+ * @param {Viewport} viewport
+ */
+export function tracesOf(scene, viewport) {
+  const points = shownPoints(scene);
+  const size = markerSize(points.length, viewport);
+  const paper = theme("--paper");
+  /** @type {{x: number[], y: number[]}[]} */
+  const traces = [];
+  /** @type {[number, number][]} */
+  const places = [];
+  for (const role of ["train", "tune", "test"]) {
+    const training = role === "train";
+    for (const { name, look } of scene.classes) {
+      const rows = [...points.keys()].filter(
+        (row) => points[row].label === name && (points[row].role ?? "train") === role,
+      );
+      if (rows.length === 0) continue;
+      rows.forEach((row, place) => {
+        places[row] = [traces.length, place];
+      });
+      const [fill, edge] = training ? [colour(look), paper] : [paper, colour(look)];
+      const trace = {
+        type: "scatter",
+        mode: "markers",
+        name: plain(training ? name : `${name} (${role})`),
+        x: rows.map((row) => points[row].x),
+        y: rows.map((row) => points[row].y),
+        marker: {
+          symbol: symbol(look) + (role === "tune" ? "-dot" : ""),
+          size: size * (symbol(look) === "square" ? 0.9 : 1) * (training ? 1 : 0.85),
+          color: fill,
+          line: { color: edge, width: (training ? 0.1 : 0.16) * size },
+        },
+      };
+      traces.push(trace);
+    }
+  }
+  return { traces, places };
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Viewport} viewport
+ * @param {number} size Of the titles.
+ */
+export function axesOf({ axes }, viewport, size) {
+  /** @type {(axis: "x" | "y", room: number) => object} */
+  const axisOf = (axis, room) => {
+    const levels = axes[`${axis}_levels`];
+    const letters = axis === "y" ? TICK_LETTERS : Math.max(4, room / 7 / (levels?.length ?? 1));
+    const every = Math.ceil(((axis === "y" ? 14 : 30) * (levels?.length ?? 1)) / room);
+    const named = levels && {
+      tickangle: 0,
+      tickvals: [...levels.keys()].filter((place) => place % every === 0),
+      ticktext: levels
+        .filter((_, place) => place % every === 0)
+        .map((name) => plain(name.length > letters ? `${name.slice(0, letters - 1)}…` : name)),
+    };
+    return {
+      title: { text: plain(axes[axis]), standoff: 6, font: { size } },
+      range: [...viewport[axis]],
+      showline: true,
+      mirror: true,
+      ...named,
+      ...(viewport.bare ? { title: null, ticks: "", showticklabels: false } : {}),
+    };
+  };
+  return { xaxis: axisOf("x", viewport.width), yaxis: axisOf("y", viewport.height) };
 }

@@ -75,8 +75,9 @@ export class Regions {
    * @param {CanvasRenderingContext2D} context
    * @param {Viewport} viewport
    * @param {boolean} withCells
+   * @param {boolean} withBoundary
    */
-  draw(context, viewport, withCells) {
+  draw(context, viewport, withCells, withBoundary) {
     const { picture } = this;
     if (!picture?.classes) return;
     const box = boxOf(viewport, picture.window);
@@ -102,6 +103,6 @@ export class Regions {
     const hairline = 1 / context.getTransform().a;
     const crowded = picture.boundary.vertices.length > 3000;
     if (withCells) stroke(picture.cells, hairline, (crowded ? 0.1 : 0.17) / Math.sqrt(hairline));
-    stroke(picture.boundary, crowded ? hairline : 1.7, 0.85);
+    if (withBoundary) stroke(picture.boundary, crowded ? hairline : 1.7, 0.85);
   }
 }

@@ -4,6 +4,7 @@ import { addPoints, changePoints, removePoints } from "../edits.js";
 import { toast } from "../panels/status.js";
 import { limits } from "../setup.js";
 import { handleAt, moveProbe } from "./handles.js";
+import { shownPoints } from "./places.js";
 
 /** @import { Pair } from "../types.js" */
 /** @import { Plot } from "./plot.js" */
@@ -37,7 +38,7 @@ function pointsNear(plot, from, to, radius) {
   const [dx, dy] = [to[0] - from[0], to[1] - from[1]];
   /** @type {Pair[]} */
   const found = [];
-  plot.store.scene.points.forEach((point, row) => {
+  shownPoints(plot.store.scene).forEach((point, row) => {
     const pixel = viewport.toPixels(point.x, point.y);
     const [x, y] = [pixel[0] - from[0], pixel[1] - from[1]];
     const along = Math.max(0, Math.min(1, (x * dx + y * dy) / (dx * dx + dy * dy || 1)));
@@ -58,7 +59,7 @@ function place({ plot, label }, pixels) {
   if (inside.length > room) {
     toast(`A scene holds at most ${limits.points.toLocaleString("en")} points. Erase some first.`);
   }
-  const points = inside.slice(0, room).map((pixel) => ({ ...viewport.toUnits(pixel), label }));
+  const points = inside.slice(0, room).map((pixel) => ({ ...viewport.toPoint(pixel), label }));
   if (points.length) store.preview(addPoints(store.scene, points));
 }
 
@@ -88,12 +89,12 @@ function add(hand, start) {
     const { move } = handle ?? pan(hand, start);
     return handle?.small ? { move } : { move, click: () => place(hand, [start]) };
   }
-  const point = plot.store.scene.points[row];
+  const point = shownPoints(plot.store.scene)[row];
   const [x, y] = plot.viewport.toPixels(point.x, point.y);
   plot.chosen = row;
   return {
     move(to) {
-      const moved = plot.viewport.toUnits([x + to[0] - start[0], y + to[1] - start[1]]);
+      const moved = plot.viewport.toPoint([x + to[0] - start[0], y + to[1] - start[1]]);
       plot.store.preview(changePoints(plot.store.scene, [row], moved));
     },
     click: () => hand.edit(row, plot),

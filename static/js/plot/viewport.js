@@ -1,14 +1,19 @@
 /** Between the user's units and pixels. Pixels count from the top left of the plotting area. */
 
+import { addClass } from "../edits.js";
 import { limits } from "../setup.js";
 
-/** @import { Pair, Point, Scene, View } from "../types.js" */
+/** @import { Pair, Scene, View } from "../types.js" */
+
+export const TICK_LETTERS = 14;
 
 /**
  * @param {number[]} values
+ * @param {string[] | null} levels
  * @returns {Pair}
  */
-function around(values) {
+function around(values, levels) {
+  if (levels) return [-0.5, levels.length - 0.5];
   if (values.length === 0) return [-5, 5];
   const [low, high] = [Math.min(...values), Math.max(...values)];
   const margin = Math.max((high - low) * 0.07 || 1, Math.abs(low) * 1e-11, limits.view);
@@ -16,13 +21,28 @@ function around(values) {
 }
 
 /**
- * @param {Point[]} points
- * @returns {{x: Pair, y: Pair}} The view that holds them all.
+ * @param {Pick<Scene, "points" | "axes">} scene
+ * @returns {{x: Pair, y: Pair}} The view that holds all its points.
  */
-export const viewAround = (points) => ({
-  x: around(points.map((point) => point.x)),
-  y: around(points.map((point) => point.y)),
+export const viewAround = ({ points, axes }) => ({
+  x: around(
+    points.map((point) => point.x),
+    axes.x_levels,
+  ),
+  y: around(
+    points.map((point) => point.y),
+    axes.y_levels,
+  ),
 });
+
+/**
+ * The page always has a class to add points to, and a view that edits cannot move.
+ * @param {Scene} scene
+ */
+export function completed(scene) {
+  const classed = scene.classes.length ? scene : addClass(scene);
+  return scene.view.x && scene.view.y ? classed : { ...classed, view: viewAround(scene) };
+}
 
 /**
  * @param {Pair} span
@@ -56,11 +76,13 @@ export class Viewport {
    */
   constructor(scene, outerWidth, outerHeight) {
     const { view } = scene;
-    let { x, y } = view.x && view.y ? { x: view.x, y: view.y } : viewAround(scene.points);
+    let { x, y } = view.x && view.y ? { x: view.x, y: view.y } : viewAround(scene);
     // Far from zero, tick labels need many digits.
     const far = Math.max(-y[0], y[1]);
     const digits = Math.log10(far / (y[1] - y[0])) + (far > 1e4 || far < 1e-2 ? 7 : 2);
     this.margin = { l: 46 + 21 * Math.max(0, Math.ceil((digits - 4) / 3)), r: 10, t: 4, b: 41 };
+    const longest = Math.max(0, ...(scene.axes.y_levels ?? []).map((name) => name.length));
+    if (longest) this.margin.l = 34 + 7 * Math.min(TICK_LETTERS, longest);
     /** Side by side, there is no room for the axes' labels. */
     this.bare = scene.rivals.length > 0;
     if (this.bare) this.margin = { l: 2, r: 2, t: 2, b: 2 };
@@ -71,7 +93,7 @@ export class Viewport {
       [x, y] = [resized(x, perPixel * this.width), resized(y, perPixel * this.height)];
     }
     this.x = x;
-    this.points = scene.points;
+    this.scene = scene;
     this.y = y;
     /** @type {Pair} Units in a pixel. */
     this.perPixel = [(x[1] - x[0]) / this.width, (y[1] - y[0]) / this.height];
@@ -95,6 +117,16 @@ export class Viewport {
     };
   }
 
+  /** @param {Pair} pixel The place for a point there: on a categorical axis, the nearest category. */
+  toPoint(pixel) {
+    const { x, y } = this.toUnits(pixel);
+    const { x_levels, y_levels } = this.scene.axes;
+    /** @type {(value: number, levels: string[] | null) => number} */
+    const snapped = (value, levels) =>
+      levels ? Math.max(0, Math.min(levels.length - 1, Math.round(value))) : value;
+    return { x: snapped(x, x_levels), y: snapped(y, y_levels) };
+  }
+
   /** @param {number[]} pixel */
   holds([left, top]) {
     return left >= 0 && left <= this.width && top >= 0 && top <= this.height;
@@ -116,7 +148,7 @@ export class Viewport {
       [top - this.height * down, top],
     ];
     // Much farther out than this, floats could no longer tell which point is nearest.
-    const whole = zoom < 1 ? viewAround(this.points) : { x, y };
+    const whole = zoom < 1 ? viewAround(this.scene) : { x, y };
     const near = x[1] - x[0] <= 1e6 * Math.max(whole.x[1] - whole.x[0], whole.y[1] - whole.y[0]);
     return near && usable(x) && usable(y) ? { x, y } : { x: this.x, y: this.y };
   }

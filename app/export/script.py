@@ -1,0 +1,198 @@
+"""A Python script that rebuilds the scene's model. Users' text enters it only through `repr`."""
+
+import textwrap
+from functools import singledispatch
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Floats
+from ..models.base import Examples, Fitted
+from ..models.classifier import Guess
+from ..models.descent.weights import Weights
+from ..models.knn import Neighbours
+from ..models.logistic import Logistic
+from ..models.naive_bayes import Gaussians
+from ..models.scaling import fit_scaling
+from ..models.stump import Threshold
+from ..models.wrapped.estimator import Estimate
+from ..models.wrapped.trees import SPAN, Splits, knots_of
+from ..refusal import Refusal
+from ..scene import Scene
+
+PIPELINE = "from sklearn.pipeline import make_pipeline\nfrom sklearn.preprocessing import "
+FIT = "model.fit(X, y)\npredict = model.predict"
+
+
+def literal(values: Any) -> str:
+    text = repr(np.asarray(values).tolist()).replace(", ", ",\0").replace("],\0", "], ")
+    text = text if "], " in text else text.replace("\0", " ")
+    return "\n    ".join(textwrap.wrap(text, 92, break_on_hyphens=False)).replace("\0", " ")
+
+
+@singledispatch
+def rebuild(fitted: Fitted, scene: Scene, examples: Examples) -> str:
+    """Code that defines `predict`, from rows of X to class numbers."""
+    raise Refusal(f"There is no script for {scene.model.title} models.")
+
+
+@rebuild.register
+def _(fitted: Guess, scene: Scene, examples: Examples) -> str:
+    raise Refusal(f"There is no model to rebuild. {fitted.notes[0]}")
+
+
+@rebuild.register
+def _(fitted: Neighbours, scene: Scene, examples: Examples) -> str:
+    rule, model = fitted.rule, fitted.model
+    weights = {
+        "uniform": '"uniform"',
+        "inverse": '"distance"',
+        "inverse_square": "lambda d: ((d[:, :1] + 1e-150) / (d + 1e-150)) ** 2",
+        "gaussian": f"lambda d: np.exp((d[:, :1] ** 2 - d**2) / (2 * {rule.sigma!r} ** 2))",
+    }[model.kernel]
+    matching = [bool(levels) or model.metric == "hamming" for levels in examples.levels]
+    lines = [
+        "from sklearn.neighbors import KNeighborsClassifier",
+        f"{PIPELINE}FunctionTransformer\n",
+        "# Feature weights and scaling, together.",
+        f"stretch = np.array({[rule.stretch_x, rule.stretch_y]})",
+    ]
+    metric, prepare = repr(model.metric), "(X - origin) * stretch"
+    if any(matching):
+        order = {"euclidean": 2, "chebyshev": "np.inf"}.get(model.metric, 1)
+        gaps = f"np.where({matching}, a != b, a - b)"
+        metric, prepare = f"lambda a, b: np.linalg.norm(stretch * {gaps}, {order})", "X"
+    else:
+        lines.append("origin = X.min(axis=0)")
+    kept = "X, y"
+    if fitted.dropped is not None:
+        rows = np.searchsorted(examples.rows, fitted.examples.rows)
+        lines.append(f"kept = {literal(rows)}  # By condensing.")
+        kept = "X[kept], y[kept]"
+    lines += [
+        f"neighbours = KNeighborsClassifier(\n    {rule.k},\n    metric={metric},",
+        f"    weights={weights},\n)",
+        f"model = make_pipeline(FunctionTransformer(lambda X: {prepare}), neighbours)",
+        FIT.replace("X, y", kept),
+    ]
+    return "\n".join(lines)
+
+
+@rebuild.register
+def _(fitted: Threshold, scene: Scene, examples: Examples) -> str:
+    below, above = fitted.answers.argmax(axis=0).tolist()
+    return (
+        "\n# scikit-learn's trees split by impurity, not by mistakes. So here is the rule.\n"
+        "def predict(X):\n"
+        f"    return np.where(X[:, {fitted.sweep.feature}] > {fitted.threshold!r}, {above}, {below})\n"
+    )
+
+
+@rebuild.register
+def _(fitted: Gaussians, scene: Scene, examples: Examples) -> str:
+    return (
+        "from sklearn.naive_bayes import GaussianNB\n\n"
+        f"model = GaussianNB(priors={literal(fitted.priors)}).fit(X, y)\n"
+        "# The classes' variances, with a floor for each feature and not one for both.\n"
+        f"model.var_ = np.array({literal(np.square(fitted.deviations.T))})\npredict = model.predict"
+    )
+
+
+@rebuild.register
+def _(fitted: Weights, scene: Scene, examples: Examples) -> str:
+    model, n = fitted.model, len(examples)
+    scaler = {"standard": "StandardScaler", "range": "MinMaxScaler", "none": "FunctionTransformer"}[
+        model.scale
+    ]
+    names, steps = scaler, f"{scaler}()"
+    if model.degree > 1:
+        names = "PolynomialFeatures, StandardScaler"
+        powers = f"PolynomialFeatures({model.degree}, include_bias=False)"
+        steps = f"StandardScaler(), {powers}, StandardScaler()"
+    if model.solved and model.l2:
+        last = f"RidgeClassifier(alpha={n} * {model.l2!r}, solver='svd')"
+        if isinstance(model, Logistic):
+            last = f"LogisticRegression(C=1 / ({n} * {model.l2!r}), solver='newton-cg', tol=1e-9)"
+        return (
+            f"from sklearn.linear_model import {last.split('(')[0]}\n{PIPELINE}{names}\n\n"
+            f"model = make_pipeline(\n    {steps},\n    {last},\n)\n{FIT}"
+        )
+    origin = (
+        "solved for, with no penalty"
+        if model.solved
+        else f"after {fitted.step:,} steps of seeded SGD"
+    )
+    answer = "(sums[:, 0] > 0).astype(int)" if fitted.classes == 2 else "sums.argmax(axis=1)"
+    return (
+        f"{PIPELINE}{names}\n\ninputs = make_pipeline({steps}).fit(X)\n"
+        f"# The weights and thresholds, {origin}.\n"
+        f"w = np.array({literal(fitted.weights[:, :-1].ravel())}).reshape({len(fitted.weights)}, -1)\n"
+        f"t = np.array({literal(fitted.weights[:, -1])})\n\n\n"
+        f"def predict(X):\n    sums = inputs.transform(X) @ w.T - t\n    return {answer}\n"
+    )
+
+
+def column_code(fitted: Estimate, scene: Scene, values: Floats, name: str) -> str:
+    if isinstance(fitted, Splits):
+        knots = knots_of(values)
+        return f"np.interp({name}, {literal(knots)}, np.linspace(0, {SPAN:.0f}, {len(knots)}))"
+    scale, least = getattr(scene.model, "scale", "standard"), float(values.min())
+    if scale == "none":
+        return name if fitted.estimator.kernel == "poly" else f"{name} - {least!r}"
+    centre, spread = fit_scaling(values - least, scale)  # type: ignore[arg-type]
+    return f"({name} - {least!r} - {centre!r}) / {spread!r}"
+
+
+@rebuild.register
+def _(fitted: Estimate, scene: Scene, examples: Examples) -> str:
+    kind = type(fitted.estimator)
+    usual, settings = kind().get_params(), fitted.estimator.get_params()
+    if "break_ties" in settings:
+        settings["break_ties"] = True
+    changed = {name: value for name, value in settings.items() if value != usual[name]}
+    arguments = "".join(
+        f"\n    {name}={value.item() if isinstance(value, np.generic) else value!r},"
+        for name, value in changed.items()
+    )
+    across, up = (
+        column_code(fitted, scene, v, f"X[:, {j}]") for j, v in enumerate((examples.x, examples.y))
+    )
+    why = (
+        "Trees merge values that are close in 32 bits, so stretch them"
+        if isinstance(fitted, Splits)
+        else "Scaling"
+    )
+    return (
+        f"from {kind.__module__.split('._')[0]} import {kind.__name__}\n"
+        f"{PIPELINE}FunctionTransformer\n\n\n"
+        f"def prepare(X):  # {why}.\n    across = {across}\n    up = {up}\n"
+        "    return np.column_stack([across, up])\n\n\n"
+        f"estimator = {kind.__name__}({arguments}\n)\n"
+        f"model = make_pipeline(FunctionTransformer(prepare), estimator)\n{FIT}"
+    )
+
+
+def script(scene: Scene) -> bytes:
+    classifier, examples = scene.fit(), scene.training
+    code = rebuild(classifier.fitted, scene, examples)
+    imports = "".join(line for line in code.splitlines(True) if line.startswith("from "))
+    body = "".join(line for line in code.splitlines(True) if not line.startswith("from "))
+    names = [scene.names[c] for c in classifier.present]
+    levels = "".join(
+        f"# {axis!r} numbers {list(each)!r}.\n"
+        for axis, each in zip(examples.axes, examples.levels, strict=True)
+        if each
+    )
+    return f'''"""{scene.model.title}, from Boundary Lab. Where the app shows a tie, this picks a side."""
+
+import numpy as np
+{imports}
+features = {list(examples.axes)!r}
+classes = {names!r}
+{levels}X = np.array({literal(np.column_stack([examples.x, examples.y]))})
+y = np.array({literal(np.searchsorted(classifier.present, examples.labels))})
+{body}
+
+if __name__ == "__main__":
+    print(f"Training error: {{np.mean(predict(X) != y):.1%}}")
+'''.encode()

@@ -1,0 +1,1 @@
+"""Users' tables: from a file to rows of text, to typed columns, and on to a scene."""

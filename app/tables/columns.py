@@ -1,0 +1,147 @@
+"""From a column of text to its kind and its values."""
+
+import re
+import unicodedata
+from collections import Counter
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from .. import limits
+from ..arrays import Floats
+from ..wording import count
+from . import numbers
+from .cells import unescaped
+from .layout import Texts
+from .table import Column, Kind
+
+SAMPLE = 150
+MOSTLY = 0.8
+ID_NAME = re.compile(
+    r"(^|[\W_])(id|idx|index|uuid|rownames?)$|^(id[\W_]|unnamed|(row|no\.?|nr|#|)$)", re.I
+)
+
+
+def distinct_names(names: list[str]) -> list[str]:
+    """Each within the limit, and no two the same."""
+    taken: dict[str, None] = {}
+    for name in names:
+        unique, copy = name[: limits.NAME_LENGTH], 1
+        while unique in taken:
+            copy += 1
+            unique = f"{name[: limits.NAME_LENGTH - 10]} ({copy})"
+        taken[unique] = None
+    return list(taken)
+
+
+def sample_of(texts: Texts) -> list[str]:
+    """Spread over the column's cells that are not blank."""
+    filled = texts.filter(pc.not_equal(texts, "")) if len(texts) > SAMPLE else texts
+    rows = np.unique(np.linspace(0, len(filled) - 1, min(SAMPLE, len(filled))).astype(np.int64))
+    return [cell for cell in filled.take(rows).to_pylist() if cell.lower() not in numbers.NO_NUMBER]
+
+
+def encoded(texts: Texts) -> tuple[list[str], np.ndarray]:
+    coded = texts.dictionary_encode()
+    return coded.dictionary.to_pylist(), coded.indices.to_numpy()
+
+
+def usual_unit(sample: list[str], mark: str) -> tuple[str, float]:
+    """The commonest unit, and the share of the cells that are numbers in it or in none."""
+    units = [found[1] for cell in sample if (found := numbers.read(cell, mark))]
+    counts = Counter(units)
+    unit = next((unit for unit, _ in counts.most_common() if unit), "")
+    fitting = sum(counts[each] for each in {unit, ""})
+    # In a small table, one slip must not turn a column of numbers into text.
+    slip = fitting >= 3 and fitting == len(sample) - 1
+    return unit, 1.0 if slip or not sample else fitting / len(sample)
+
+
+def as_numbers(texts: Texts, mark: str, unit: str) -> tuple[Floats, list[str]]:
+    """The values, and the cells that could not be read."""
+    plain = texts
+    if mark == ",":  # A point is then a grouping, which the library must not take.
+        plain = pc.replace_substring(pc.replace_substring(texts, ".", "_"), ",", ".")
+    gaps = pa.array([*numbers.NO_NUMBER, *map(str.upper, numbers.NO_NUMBER)])
+    try:
+        cast = pc.if_else(pc.is_in(plain, gaps), None, plain).cast(pa.float64())
+        values, odd = cast.to_numpy(zero_copy_only=False, writable=True), np.empty(0, np.int64)
+    except pa.ArrowInvalid:
+        simple = pc.match_substring_regex(plain, r"^-?\d+(\.\d+)?$")
+        values = pc.if_else(simple, plain, None).cast(pa.float64()).to_numpy(False, True)
+        odd = np.flatnonzero(np.isnan(values))
+    cells, codes = encoded(texts.take(odd))
+    found = [numbers.read(cell, mark) for cell in cells]
+    read = np.array([each[0] if each and each[1] in ("", unit) else np.nan for each in found])
+    values[odd] = read[codes]
+    values[np.abs(values) > limits.COORDINATE] = np.nan
+    bad = np.isnan(read) & np.array([cell.lower() not in numbers.NO_NUMBER for cell in cells], bool)
+    return values, [cells[code] for code in codes[bad[codes]].tolist()]
+
+
+def as_levels(texts: Texts, literal: bool) -> tuple[Floats, list[str]]:
+    """Spellings that differ only in spaces or letter case are one level, unless they are `literal`."""
+    cells, codes = encoded(texts)
+    places: dict[str, int] = {}
+    spellings: list[Counter[str]] = []
+    renumber = np.full(len(cells), np.nan)
+    for i, (cell, times) in enumerate(zip(cells, np.bincount(codes).tolist(), strict=True)):
+        if cell.lower() in numbers.MISSING:
+            continue
+        name = unescaped(cell) if literal else " ".join(unicodedata.normalize("NFC", cell).split())
+        key = name if literal or len(name) == 1 else name.casefold()
+        renumber[i] = place = places.setdefault(key, len(places))
+        if place == len(spellings):
+            spellings.append(Counter())
+        spellings[place][name] += times
+    return renumber[codes], distinct_names([max(each, key=each.__getitem__) for each in spellings])
+
+
+def is_numbering(name: str, values: Floats, first: bool) -> bool:
+    known = values[~np.isnan(values)]
+    named = ID_NAME.search(name)
+    if len(known) < 3 or not (first or named) or (known % 1).any():
+        return False
+    unique = len(np.unique(known)) / len(known)
+    counting = len(known) > 10 and known[0] in (0, 1) and (np.diff(known) == 1).all()
+    serial = not name and len(known) > 30 and known.min() >= 10_000 and (known % 10).any()
+    return bool(counting or (unique > 0.8 and (serial or (named and name))))
+
+
+def interpret(
+    name: str, texts: Texts, mark: str, wanted: Kind | None, first: bool, literal: bool
+) -> tuple[Column, list[str]]:
+    """`name` is the file's own heading, which may be empty."""
+    unit, share = usual_unit(sample_of(texts), mark)
+    if wanted == "number" or (share >= MOSTLY and not (literal and wanted == "category")):
+        values, unread = as_numbers(texts, mark, unit)
+        if wanted == "number" or not np.isnan(values).all() or not as_levels(texts, True)[1]:
+            numbering = not literal and is_numbering(name, values, first)
+            column = Column(name, wanted or ("id" if numbering else "number"), values)
+            if wanted != "category":
+                return column, unread
+            if not unread and not unit:
+                return column.as_category(), []
+    if wanted != "category" and len(cells := texts.unique()) > 2000:  # Too many to be worth naming.
+        gaps = pc.is_in(pc.utf8_lower(texts), pa.array(numbers.MISSING)).to_numpy(
+            zero_copy_only=False
+        )
+        kind: Kind = wanted or (
+            "id" if len(cells) == len(texts) and " " not in cells[0].as_py() else "text"
+        )
+        return Column(name, kind, np.where(gaps, np.nan, 0.0)), []
+    values, levels = as_levels(texts, literal)
+    known = np.count_nonzero(~np.isnan(values))
+    kind = "category"
+    if len(levels) > limits.LEVELS or (not literal and len(levels) > max(6, 0.7 * known)):
+        coded = len(levels) == known and all(" " not in level for level in levels)
+        kind = "id" if coded or ID_NAME.search(name) else "text"
+    return Column(name, wanted or kind, values, levels), []
+
+
+def unread_note(column: Column, cells: list[str]) -> str:
+    return (
+        f"{count(len(cells), 'cell')} in “{column.name}” could not be read as a number, such as "
+        f"“{cells[0][:30]}”, and became a gap."
+    )

@@ -1,0 +1,87 @@
+"""Numbers as people write them: with either decimal mark, grouped digits, a sign or a unit."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from .. import limits
+
+MISSING = {
+    "",
+    "?",
+    "na",
+    "n/a",
+    "nan",
+    "null",
+    "<na>",
+    "#n/a",
+    "#div/0!",
+    "#value!",
+    "#ref!",
+    "#num!",
+}
+MISSING |= {"#name?", "#null!"}
+NO_NUMBER = MISSING | {
+    "-",
+    "--",
+    "–",
+    "—",
+    ".",
+    "none",
+    "missing",
+    "inf",
+    "-inf",
+    "infinity",
+    "-infinity",
+}
+"""Among numbers, these too mean that there is none."""
+
+WRITTEN = re.compile(
+    r"(?P<open>\()?(?P<sign>[-+])?(?P<money>[$€£¥] ?)?(?P<inner>-)?"
+    r"(?P<digits>\d(?:[\d.,' ]{0,40}\d)?\.?|[.,]\d+)(?P<power>[eE][-+]?\d+)?"
+    r"(?P<trailing>-)?(?: ?(?P<unit>%|[$€£¥]|°[CF]?|[^\W\d_]{1,6}(?:/[^\W\d_]{1,3})?[23]?))?(?(open)\))"
+)
+FORMS = {
+    mark: re.compile(
+        rf"(\d*|[1-9]\d{{0,2}}([{group}' ]\d{{2,3}})*[{group}' ]\d{{3}})([{mark}]\d*)?"
+    )
+    for mark, group in (".,", ",.")
+}
+
+
+def _match(text: str) -> re.Match[str] | None:
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("’", "'")
+    return WRITTEN.fullmatch(text.strip())
+
+
+def marks(text: str) -> str:
+    """The decimal marks under which it is a number."""
+    found = _match(text)
+    return "".join(
+        mark for mark, form in FORMS.items() if found and form.fullmatch(found["digits"])
+    )
+
+
+def read(text: str, mark: str) -> tuple[float, str] | None:
+    """The number and its unit."""
+    found = _match(text)
+    if not found or not FORMS[mark].fullmatch(found["digits"]):
+        return None
+    digits = re.sub(rf"[^\d{mark}]", "", found["digits"]).replace(",", ".")
+    value = float(digits + (found["power"] or ""))
+    negative = found["sign"] == "-" or found["open"] or found["inner"] or found["trailing"]
+    unit = (found["unit"] or found["money"] or "").strip().lower()
+    return (-value if negative else value, unit) if value <= limits.COORDINATE else None
+
+
+def evidence(cells: Iterable[str]) -> tuple[int, int, str | None]:
+    """How many cells need a decimal point, how many a comma, and one that could be read either way."""
+    points, commas, doubtful = 0, 0, None
+    for cell in cells:
+        if "." in cell or "," in cell:
+            fitting = marks(cell)
+            points, commas = points + (fitting == "."), commas + (fitting == ",")
+            if fitting == ".," and ("," in cell or not doubtful):
+                doubtful = cell
+    return points, commas, doubtful

@@ -1,0 +1,155 @@
+"""Two columns of a table as a scene, and what the preview shows."""
+
+from dataclasses import replace
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from .. import limits
+from ..features.matrix import matrix_of
+from ..features.neighbours import CrossValidation
+from ..features.ranking import information_gain
+from ..models.knn import Knn
+from ..refusal import Refusal
+from ..scene import Scene
+from ..studies.work import evenly_shuffled
+from ..wording import count
+from .choices import Choices
+from .table import ROLES, Column, Table
+
+SHORTLIST = 6
+UNEQUAL = 4
+"""Spreads that differ by more than this factor start with scaling on."""
+
+
+def best_pair(table: Table) -> list[Column]:
+    """Of the best ranked columns, the two on which 5-NN does best. Gaps and stripes count against."""
+    columns = [each for each in table.features if len(each.levels or []) <= limits.LEVELS]
+    if len(columns) < 2:
+        raise Refusal(
+            f"A plot needs two columns of numbers or categories besides the class, and there "
+            f"{'is one' if columns else 'are none'}. Check the columns' kinds."
+        )
+    if len(columns) == 2 or table.label is None:
+        return columns[:2]
+    matrix = matrix_of(replace(table, columns=columns), most=2000, any_classes=True).training
+    if len(matrix) < 10:
+        return columns[:2]
+    striped = np.array([len(np.unique(row[~np.isnan(row)])) < 8 for row in matrix.values])
+    handicap = np.isnan(matrix.values).mean(axis=1) + 0.08 * striped
+    top = np.sort(np.argsort(handicap - information_gain(matrix), kind="stable")[:SHORTLIST])
+    judge = CrossValidation(matrix.sample(600, 0), Knn(k=5, scale="standard"), 0)
+    pairs = [list(pair) for pair in combinations(top.tolist(), 2)]
+    scores = [judge.accuracy(pair) - handicap[pair].sum() for pair in pairs]
+    return [columns[j] for j in pairs[int(np.argmax(scores))]]
+
+
+def chosen_axes(table: Table, choices: Choices) -> list[Column]:
+    given = [table.column(name) if name else None for name in (choices.x, choices.y)]
+    spare = [] if all(given) else best_pair(table)
+    axes: list[Column] = []
+    for place, column in enumerate(given):
+        taken = {each.name for each in [*given, *axes] if each}
+        axes.append(
+            column or next(each for each in spare[place:] + spare if each.name not in taken)
+        )
+    for column in axes:
+        if len(column.levels or []) > limits.LEVELS:
+            raise Refusal(
+                f"“{column.name}” has over {limits.LEVELS} categories, too many for an axis."
+            )
+    return axes
+
+
+def scene_of(table: Table, choices: Choices, title: str) -> Scene:
+    label, (across, up) = table.classes(), chosen_axes(table, choices)
+    classed = ~np.isnan(label.values)
+    rows = np.flatnonzero(classed & ~np.isnan(across.values + up.values))
+    if not len(rows):
+        raise Refusal(
+            f"No row has all of “{across.name}”, “{up.name}” and a class. Choose other columns."
+        )
+    about = [f"From {title}."]
+    if len(table.features) > 2:
+        about.append(f"The model is refitted on these two of its {len(table.features)} features.")
+    if left := len(classed) - len(rows):
+        about.append(f"{count(left, 'row')} with a gap here left out.")
+    if len(rows) > limits.POINTS:
+        about.append(f"This is a stratified sample of {limits.POINTS:,} of {len(rows):,} rows.")
+        strata = (3 * label.values[rows] + table.roles[rows]).astype(np.int64)
+        rows = np.sort(rows[evenly_shuffled(strata, 0)[: limits.POINTS]])
+
+    x, y, names = across.values[rows], up.values[rows], label.levels or []
+    seen = table.roles[rows] == 0
+    low, high = sorted(float(each[seen].std()) if seen.any() else 0.0 for each in (x, y))
+    categories = bool(across.levels or up.levels)
+    unequal = high > UNEQUAL * low > 0
+    scale = (
+        "none"
+        if across.levels and up.levels
+        else "range"
+        if categories
+        else "standard"
+        if unequal
+        else "none"
+    )
+    if scale != "none":
+        about.append("Scaling is on, as the columns differ in size.")
+    points = zip(
+        x.tolist(), y.tolist(), label.values[rows].astype(int), table.roles[rows], strict=True
+    )
+    return Scene.model_validate(
+        {
+            "points": [
+                {"x": a, "y": b, "label": names[c], "role": ROLES[r]} for a, b, c, r in points
+            ],
+            "classes": names,
+            "axes": {
+                "x": across.name,
+                "y": up.name,
+                "equal": not (unequal or categories),
+                "x_levels": across.levels,
+                "y_levels": up.levels,
+            },
+            "model": {"kind": "knn", "k": 5 if len(rows) > 20 else 1, "scale": scale},
+            "about": " ".join(about),
+        }
+    )
+
+
+def description(table: Table, choices: Choices) -> dict[str, Any]:
+    """What was understood. If it cannot be plotted as it stands, `obstacle` says why."""
+    found: dict[str, Any] = {"x": None, "y": None, "obstacle": None, "plotted": 0}
+    notes = list(table.notes)
+    try:
+        across, up = chosen_axes(table, choices)
+        found.update(x=across.name, y=up.name)
+        classed = ~np.isnan(table.classes().values)
+        found["plotted"] = int(np.count_nonzero(classed & ~np.isnan(across.values + up.values)))
+        if left := int(classed.sum()) - found["plotted"]:
+            notes.append(
+                f"{count(left, 'row')} with a gap in one of the two axes left out of the plot."
+            )
+    except Refusal as why:
+        found["obstacle"] = str(why)
+    label = table.label and table.label.name
+    unmerged = next((column for column in table.columns if column.name == label), None)
+    classes = []
+    if unmerged and len(levels := unmerged.levels or []) <= 100:
+        sizes = np.bincount(
+            unmerged.values[~np.isnan(unmerged.values)].astype(int), minlength=len(levels)
+        )
+        classes = [
+            {"name": name, "rows": rows} for name, rows in zip(levels, sizes.tolist(), strict=True)
+        ]
+    return {
+        "rows": len(table.roles),
+        "test_rows": int(np.count_nonzero(table.roles == 2)),
+        "columns": [{"name": c.name, "kind": c.kind, "missing": c.missing} for c in table.columns],
+        "label": label,
+        "classes": classes,
+        "notes": notes,
+        **{name: getattr(table, name) for name in ("header", "decimal", "sheets", "cells")},
+        **found,
+    }

@@ -1,0 +1,78 @@
+"""A table as it was understood: typed columns, one of which is the class."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from .. import limits
+from ..arrays import Floats, Ints
+from ..refusal import Refusal
+from ..wording import exact
+
+Kind = Literal["number", "category", "id", "text"]
+ROLES = ("train", "tune", "test")
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    kind: Kind
+    values: Floats
+    """The numbers, or the places in `levels`. NaN is a gap."""
+    levels: list[str] | None = None
+
+    @property
+    def missing(self) -> int:
+        return int(np.isnan(self.values).sum())
+
+    @property
+    def is_feature(self) -> bool:
+        return self.kind in ("number", "category") and self.missing < len(self.values)
+
+    def as_category(self) -> "Column":
+        if self.levels is not None:
+            return replace(self, kind="category")
+        distinct = np.unique(self.values[~np.isnan(self.values)])
+        places = np.where(np.isnan(self.values), np.nan, np.searchsorted(distinct, self.values))
+        return Column(
+            self.name, "category", places, [exact(v).replace("−", "-") for v in distinct.tolist()]
+        )
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: list[Column]
+    label: Column | None
+    """The class column, after any merging."""
+    roles: Ints
+    """Each row's place in `ROLES`."""
+    notes: list[str]
+    header: bool
+    decimal: str
+    sheets: list[str]
+    cells: list[list[str]]
+    """The first rows, as the file has them."""
+
+    @property
+    def features(self) -> list[Column]:
+        name = self.label and self.label.name
+        return [column for column in self.columns if column.is_feature and column.name != name]
+
+    def classes(self) -> Column:
+        if self.label is None:
+            raise Refusal("No column looks like a class: none has just a few values. Choose one.")
+        if (n := len(self.label.levels or [])) > limits.CLASSES:
+            raise Refusal(
+                f"“{self.label.name}” has {n:,} different values, and the limit is {limits.CLASSES} "
+                "classes. Merge some, or choose another class column."
+            )
+        return self.label
+
+    def column(self, name: str) -> Column:
+        for column in self.features:
+            if column.name == name:
+                return column
+        raise Refusal(
+            f"“{name}” is not one of the table's features. Choose a number or a category."
+        )

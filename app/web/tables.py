@@ -1,0 +1,132 @@
+"""Routes that take a table. The server keeps nothing, so each request brings its file."""
+
+from typing import Annotated, Any, TypeVar
+
+import anyio
+from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel, ValidationError
+from starlette.types import Receive, Scope, Send
+
+from .. import limits
+from ..encoding import to_json
+from ..features.page import STUDIES, Settings
+from ..loading import IMPORTING
+from ..refusal import Refusal
+from ..scene import Scene
+from ..tables.choices import Choices
+from ..tables.formats import check_unpacked_size, is_workbook
+from ..tables.plotting import description, scene_of
+from ..tables.table import Table
+from .api import PROBLEMS, named
+from .lanes import Busy, Lane
+from .studying import Driver
+
+Kind = TypeVar("Kind", bound=BaseModel)
+
+TITLES = {
+    "iris": "R. A. Fisher's irises",
+    "wine": "the UCI wine set",
+    "cancer": "the Wisconsin diagnostic breast cancer set",
+    "together": "an invented table",
+}
+PROGRESS_SECONDS = 0.1
+
+router = APIRouter(prefix="/api", responses=PROBLEMS, max_body_size=limits.UPLOAD_BYTES)
+
+
+def parsed(kind: type[Kind], name: str, text: str) -> Kind:
+    try:
+        return kind.model_validate_json(text)
+    except ValidationError as error:
+        faults = [{**fault, "loc": (name, *fault["loc"])} for fault in error.errors()]
+        raise RequestValidationError(faults) from error
+
+
+def read(data: bytes | None, test: bytes | None, choices: Choices) -> Table:
+    with IMPORTING:
+        from ..tables.reading import read_table
+    return read_table(data, test, choices)
+
+
+class Upload:
+    def __init__(
+        self,
+        request: Request,
+        file: UploadFile | None = None,
+        test: UploadFile | None = None,
+        choices: Annotated[str, Form(description="JSON; see docs/data.md")] = "{}",
+    ) -> None:
+        self.lane: Lane = request.app.state.lanes.studies
+        self.files, self.choices = (file, test), parsed(Choices, "choices", choices)
+        self.title = (
+            (file.filename or "a file")[:80] if file else TITLES.get(self.choices.builtin or "", "")
+        )
+
+    async def table(self) -> Table:
+        data, test = [await file.read() if file else None for file in self.files]
+        books = [each for each in (data, test) if each and is_workbook(each)]
+        for book in books:
+            await self.lane.run(0, check_unpacked_size, book)
+        # A workbook is read in Python, which would hold up other threads. Text is not.
+        return await self.lane.run(4000.0 * sum(map(len, books)), read, data, test, self.choices)
+
+
+Given = Annotated[Upload, Depends()]
+
+
+@router.post("/tables")
+async def describe(upload: Given) -> Response:
+    """What is understood of a table: its columns, the suggested class and axes, and notes."""
+    found = await upload.lane.run(0, description, await upload.table(), upload.choices)
+    return Response(to_json(found), media_type="application/json")
+
+
+@router.post("/tables/scene")
+async def plot(upload: Given) -> Scene:
+    """Two of a table's columns as a scene."""
+    return await upload.lane.run(0, scene_of, await upload.table(), upload.choices, upload.title)
+
+
+class Lines(Response):
+    """A study's progress, and then its findings or why there are none, as a line of JSON each."""
+
+    media_type = "application/x-ndjson"
+
+    def __init__(self, lane: Lane, study: Any) -> None:
+        super().__init__()
+        self.driver, self.study = Driver(lane), study
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        headers = [(b"content-type", b"application/x-ndjson"), (b"x-accel-buffering", b"no")]
+        await send({"type": "http.response.start", "status": 200, "headers": headers})
+        told = anyio.current_time()
+
+        async def say(more: bool, **fields: Any) -> None:
+            line = await self.driver.lane.run(0, to_json, {"blocks": self.driver.shown, **fields})
+            await send({"type": "http.response.body", "body": line + b"\n", "more_body": more})
+
+        async def progress(share: float) -> None:
+            nonlocal told
+            if anyio.current_time() > told + PROGRESS_SECONDS:
+                await say(True, progress=share)
+                told = anyio.current_time()
+
+        async def stop_on_hang_up() -> None:
+            await receive()
+            tasks.cancel_scope.cancel()
+
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(stop_on_hang_up)
+            try:
+                await say(False, findings=await self.driver.run(self.study, progress, 0))
+            except (Refusal, Busy) as why:
+                await say(False, detail=str(why))
+            tasks.cancel_scope.cancel()
+
+
+@router.post("/features/{name}", response_class=Response)
+async def study(name: str, upload: Given, settings: Annotated[str, Form()] = "{}") -> Response:
+    """One of the Features page's studies, as lines of JSON. Hanging up cancels it."""
+    show, chosen = named(STUDIES, name), parsed(Settings, "settings", settings)
+    return Lines(upload.lane, show(await upload.table(), chosen))

@@ -1,0 +1,30 @@
+/** Where points are shown. On a categorical axis they are jittered, so that none hides another. */
+
+/** @import { Point, Scene } from "../types.js" */
+
+/**
+ * @param {number} row
+ * @param {number} axis
+ * @returns {number} Evenly spread, within 0.3 of zero.
+ */
+export const jitter = (row, axis) =>
+  0.6 * (((0.5 + row * [0.7548776662, 0.569840291][axis]) % 1) - 0.5);
+
+/** @type {WeakMap<Point, {row: number, shown: Point}>} */
+const jittered = new WeakMap();
+
+/**
+ * @param {Scene} scene
+ * @returns {Point[]} A point that has not changed is the same object as before.
+ */
+export function shownPoints({ points, axes }) {
+  if (!axes.x_levels && !axes.y_levels) return points;
+  return points.map((point, row) => {
+    const known = jittered.get(point);
+    if (known?.row === row) return known.shown;
+    const x = point.x + (axes.x_levels ? jitter(row, 0) : 0);
+    const shown = { ...point, x, y: point.y + (axes.y_levels ? jitter(row, 1) : 0) };
+    jittered.set(point, { row, shown });
+    return shown;
+  });
+}
