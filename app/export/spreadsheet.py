@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Sequence
 
 from ..scene import Scene
-from ..tables.cells import escaped
+from ..tables.cells import Level, escaped
 
 
 def as_csv(rows: Iterable[Sequence[object]]) -> bytes:
@@ -22,8 +22,8 @@ def points_csv(scene: Scene) -> bytes:
     axes = scene.axes
     rows = (
         (
-            axes.x_levels[int(point["x"])] if axes.x_levels else point["x"],
-            axes.y_levels[int(point["y"])] if axes.y_levels else point["y"],
+            Level(axes.x_levels[int(point["x"])]) if axes.x_levels else point["x"],
+            Level(axes.y_levels[int(point["y"])]) if axes.y_levels else point["y"],
             point["label"],
             point.get("role", "train"),
         )

@@ -81,7 +81,7 @@ def as_numbers(texts: Texts, mark: str, unit: str) -> tuple[Floats, list[str]]:
 
 
 def as_levels(texts: Texts, literal: bool) -> tuple[Floats, list[str]]:
-    """Spellings that differ only in spaces or letter case are one level, unless they are `literal`."""
+    """Spellings that differ only in spaces, case or a full stop are one level, unless `literal`."""
     cells, codes = encoded(texts)
     places: dict[str, int] = {}
     spellings: list[Counter[str]] = []
@@ -90,7 +90,11 @@ def as_levels(texts: Texts, literal: bool) -> tuple[Floats, list[str]]:
         if cell.lower() in numbers.MISSING:
             continue
         name = unescaped(cell) if literal else " ".join(unicodedata.normalize("NFC", cell).split())
-        key = name if literal or len(name) == 1 else name.casefold()
+        key = (
+            name
+            if literal or len(name) == 1
+            else unicodedata.normalize("NFKC", name).casefold().removesuffix(".")
+        )
         renumber[i] = place = places.setdefault(key, len(places))
         if place == len(spellings):
             spellings.append(Counter())
@@ -104,7 +108,7 @@ def is_numbering(name: str, values: Floats, first: bool) -> bool:
     if len(known) < 3 or not (first or named) or (known % 1).any():
         return False
     unique = len(np.unique(known)) / len(known)
-    counting = len(known) > 10 and known[0] in (0, 1) and (np.diff(known) == 1).all()
+    counting = len(known) > 10 and 0 <= known[0] <= 2 and (np.diff(known) == 1).mean() > 0.9
     serial = not name and len(known) > 30 and known.min() >= 10_000 and (known % 10).any()
     return bool(counting or (unique > 0.8 and (serial or (named and name))))
 

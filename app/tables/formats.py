@@ -53,13 +53,12 @@ def delimited(data: bytes, sheet: str | None) -> Delimited:
             "This is an old .xls workbook, or one with a password. Save it as .xlsx or CSV."
         )
     decoded = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=2.0).best()
-    text = "\0" if decoded is None else str(decoded).lstrip("\ufeff")
-    if "\0" in text or text.startswith("%PDF"):
+    text = str(decoded).lstrip("\ufeff")
+    if decoded is None or text.count("\0") > 1 + len(text) / 2000 or text.startswith("%PDF"):
         raise Refusal(f"This is not a table of UTF-8, UTF-16 or Western European text. {FORMATS}")
     if re.match(r"\s*(<[!?a-z]|\{\s*\"|\[\s*[\[{])", text[:200], re.I):
         raise Refusal(f"This is JSON or a web page, not a table. {FORMATS}")
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
     if ATTRIBUTE.search(text[:200_000]):
         return from_arff(text)
     if declared := re.match(r'"?sep=(.)"?\n', text, re.I):

@@ -95,7 +95,12 @@ def find_start(
     numeric = [j for j in range(width) if balance(cells[j] for cells in body) > 0]
     first = 0
     if numeric:
-        balances = (balance(row.cells[j] for j in numeric if j < len(row.cells)) for row in rows)
+        balances = (
+            -1  # Dashes in place of units.
+            if set(row.cells) <= {"", "-", "–"}
+            else balance(row.cells[j] for j in numeric if j < len(row.cells))
+            for row in rows
+        )
         # A line of metadata can have a number too, but it is short, and words come after it.
         above = list(islice(balances, 20))
         worded = [

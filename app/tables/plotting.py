@@ -38,10 +38,11 @@ def best_pair(table: Table) -> list[Column]:
         return columns[:2]
     striped = np.array([len(np.unique(row[~np.isnan(row)])) < 8 for row in matrix.values])
     handicap = np.isnan(matrix.values).mean(axis=1) + 0.08 * striped
-    top = np.sort(np.argsort(handicap - information_gain(matrix), kind="stable")[:SHORTLIST])
+    gains = information_gain(matrix)
+    top = np.sort(np.argsort(handicap - gains, kind="stable")[:SHORTLIST])
     judge = CrossValidation(matrix.sample(600, 0), Knn(k=5, scale="standard"), 0)
     pairs = [list(pair) for pair in combinations(top.tolist(), 2)]
-    scores = [judge.accuracy(pair) - handicap[pair].sum() for pair in pairs]
+    scores = [judge.accuracy(pair) + (0.05 * gains - handicap)[pair].sum() for pair in pairs]
     return [columns[j] for j in pairs[int(np.argmax(scores))]]
 
 

@@ -145,6 +145,7 @@ def read_table(data: bytes | None, test_data: bytes | None, choices: Choices) ->
         label = merged(columns[place], choices.merge)
         if label.missing:
             notes.append(f"{count(label.missing, 'row')} with no class left out.")
+    notes += [f"“{c.name}” is empty." for c in columns if c.missing == len(roles)][:3]
     notes += [note for each in unreadable.values() for note in each][:5]
     cells = np.transpose(
         [[cell[:40] for cell in each[:PREVIEW_ROWS].to_pylist()] for each in texts]

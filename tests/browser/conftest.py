@@ -23,4 +23,6 @@ def visit(browser, server):
     for app in opened:
         app.context.close()
         assert app.errors == []
-        assert [url for url in app.requests if not url.startswith(server.url)] == []
+        assert [
+            url for url in app.requests if not url.removeprefix("blob:").startswith(server.url)
+        ] == []

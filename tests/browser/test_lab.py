@@ -116,7 +116,10 @@ def test_four_models_follow_one_drag_in_any_pane(visit):
     app.type("Neighbours k", 3)
     names = ["1. kNN, k = 3", "2. Tree", "3. Linear", "4. kNN, k = 1"]
     expect(app.page.locator(".pane-caption b")).to_have_text(names)
-    assert app.page.locator("#topic-rivals tbody").first.locator("tr").count() == 4
+    assert app.page.locator("#topic-rivals thead").first.inner_text().split() == [
+        "Measured",
+        *"1234",
+    ]
     app.page.wait_for_timeout(400)
     app.page.evaluate(
         "window.seen = new Set();"

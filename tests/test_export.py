@@ -1,0 +1,190 @@
+"""Links, scene files, CSV and scripts."""
+
+import base64
+import csv
+import io
+import json
+import subprocess
+import sys
+import zlib
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from app.export.link import link, pack, unpack
+from app.export.script import script
+from app.export.spreadsheet import points_csv
+from app.models import MODELS
+from app.models.decision import TIE, decide
+from app.refusal import Refusal
+from app.scene import Scene
+from app.starting import starting_scene
+from app.tables.choices import Choices
+from app.tables.plotting import scene_of as scene_of_table
+from app.tables.reading import read_table
+
+from .scenes import LECTURE, document, random_rows, rows_of, scene_of
+
+STORED = Path(__file__).parent / "stored"
+NASTY = [
+    '=HYPERLINK("x")',
+    "+1",
+    "-",
+    "@a",
+    "'q",
+    "NA",
+    "?",
+    "1.0",
+    "1",
+    "ab",
+    "Ab",
+    'a"b,c;d',
+    '"""; <b>\\',
+]
+
+
+def holds(opened, stored):
+    """Later versions may add fields, but must keep every one that was stored."""
+    if isinstance(stored, dict):
+        return all(holds(opened[key], value) for key, value in stored.items())
+    if isinstance(stored, list):
+        return len(opened) == len(stored) and all(map(holds, opened, stored))
+    return opened == stored
+
+
+def test_a_stored_link_and_scene_file_open_whole(client):
+    stored = json.loads((STORED / "scene-1.json").read_text("utf-8"))
+    fragment = (STORED / "link-1.txt").read_text().strip()
+    assert holds(client.post("/api/scenes", json=stored).json(), stored)
+    assert holds(client.post("/api/links/open", json={"fragment": fragment}).json(), stored)
+
+
+@given(
+    st.lists(
+        st.tuples(
+            st.floats(-1e100, 1e100),
+            st.floats(-1, 1),
+            st.sampled_from(NASTY),
+            st.sampled_from(["tune", "test"]),
+        )
+    ),
+    st.sampled_from(list(MODELS)),
+)
+def test_a_link_restores_the_exact_scene(rows, kind):
+    scene = scene_of([(0, 0, "A"), *rows], kind, {"step": 3, "probe": {"x": 1, "y": 0.1}})
+    assert Scene.model_validate(unpack(pack(scene))).model_dump() == scene.model_dump()
+
+
+def test_a_link_has_a_qr_code_when_it_fits_and_gives_way_to_a_file_when_long():
+    found = [link(starting_scene(size=size), "http://10.0.0.2:8000/") for size in (120, 1000, 5000)]
+    assert [(bool(each["address"]), bool(each["qr"])) for each in found] == [
+        (True, True),
+        (True, False),
+        (False, False),
+    ]
+
+
+def packed(data):
+    return "s1." + base64.urlsafe_b64encode(zlib.compress(data)).decode().rstrip("=")
+
+
+GOOD = pack(scene_of(LECTURE))
+NEWER = json.dumps({"version": 2, "points": [[], [], [], []], "hologram": 1}).encode()
+
+
+@pytest.mark.parametrize(
+    ("fragment", "says"),
+    [
+        (GOOD[:-3], "damaged"),
+        (GOOD[:60] + "AA" + GOOD[62:], "damaged"),
+        ("hello", "damaged"),
+        (packed(b"[1]"), "damaged"),
+        ("s2." + GOOD[3:], "newer"),
+        (packed(NEWER), "version 2"),
+        (packed(bytes(9_000_000)), "8 MB"),
+    ],
+    ids=range(7),
+)
+def test_a_damaged_or_newer_link_says_so(client, fragment, says):
+    response = client.post("/api/links/open", json={"fragment": fragment})
+    assert (response.status_code, says in response.json()["detail"]) == (422, True)
+
+
+@given(st.integers(0, len(GOOD) - 2), st.characters(codec="utf-8"))
+def test_a_link_with_one_wrong_character_never_gives_another_scene(place, wrong):
+    try:
+        assert unpack(GOOD[:place] + wrong + GOOD[place + 1 :]) == unpack(GOOD)
+    except Refusal as why:
+        assert "link" in str(why)
+
+
+@given(
+    st.lists(
+        st.tuples(
+            st.floats(-1e100, 1e100),
+            st.integers(0, 2),
+            st.sampled_from(NASTY),
+            st.sampled_from(["train", "tune", "test"]),
+        ),
+        min_size=1,
+    ),
+    st.sampled_from([None, ["=1+1", "7", "null"]]),
+    st.sampled_from(["=cmd", "id", "2020", "height"]),
+)
+def test_csv_reads_back_the_same_and_is_inert(rows, levels, axis):
+    scene = scene_of(rows, "knn", {"axes": {"x": axis, "y": "+y", "y_levels": levels}})
+    data = points_csv(scene)
+    cells = csv.reader(io.StringIO(data.decode("utf-8-sig")), quoting=csv.QUOTE_NONNUMERIC)
+    assert not [
+        cell for row in cells for cell in row if isinstance(cell, str) and cell[0] in "=+-@"
+    ]
+    back = scene_of_table(read_table(data, None, Choices()), Choices(), "t")
+    assert points_csv(back) == data
+
+
+@pytest.mark.parametrize("name", ["moons", "blobs"])
+@pytest.mark.parametrize(
+    ("kind", "parameters"),
+    [
+        *((kind, {}) for kind in MODELS),
+        (
+            "knn",
+            {"k": 7, "metric": "manhattan", "kernel": "gaussian", "scale": "range", "weight_y": 3},
+        ),
+        ("knn", {"k": 4, "kernel": "inverse_square", "condense": "hart"}),
+        ("linear", {"degree": 5}),
+        ("linear", {"degree": 3, "l2": 0.01}),
+        ("logistic", {"degree": 4, "l2": 0.001}),
+        ("logistic", {"scale": "none", "epochs": 2}),
+        ("svm", {"kernel": "poly", "scale": "none", "degree": 2}),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:lbfgs")
+def test_the_script_predicts_as_the_model_does(name, kind, parameters):
+    rows = [*rows_of(name, 80, 0.6), (9, 9, "A", "test")]
+    scene, names = (
+        scene_of(rows, kind, {"classes": ["unused", "A", "B", "C"]}, **parameters),
+        {"__name__": "model"},
+    )
+    exec(script(scene), names)
+    places = np.random.default_rng(0).normal(0, 2.5, (500, 2))
+    ours = decide(scene.fit().probabilities(*places.T.copy())).label
+    theirs = np.array([scene.names.index(names["classes"][c]) for c in names["predict"](places)])
+    assert (ours != TIE).mean() > 0.9 and (ours == theirs)[ours != TIE].all()
+
+
+def test_a_script_with_a_categorical_axis_and_hostile_names_runs(client, tmp_path):
+    rows = [(x, i % 3, NASTY[-1 - i % 2]) for i, (x, _, _) in enumerate(random_rows(0, 12))]
+    axes = {"x": "a\nraise SystemExit(3)", "y": "\r\nexit(4)", "y_levels": ["a\nb", "c", "d"]}
+    scene = document(rows, "knn", {"axes": axes}, k=3)
+    (tmp_path / "model.py").write_bytes(client.post("/api/export/script", json=scene).content)
+    printed = subprocess.run(
+        [sys.executable, tmp_path / "model.py"], capture_output=True, text=True, check=True
+    ).stdout
+    assert (
+        printed
+        == f"Training error: {client.post('/api/evaluate', json=scene).json()['train_error']:.1%}\n"
+    )

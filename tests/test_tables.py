@@ -1,0 +1,238 @@
+"""Reading tables as people save them."""
+
+import io
+import json
+import zipfile
+
+import numpy as np
+import openpyxl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from app import limits
+from app.refusal import Refusal
+from app.tables.choices import Choices
+from app.tables.plotting import description, scene_of
+from app.tables.reading import read_table
+
+from .scenes import shared
+
+ROWS = [
+    ["kind", "mass", "length", "colour"],
+    ["élan", "1250.5", "3.25", "red"],
+    ["yak", "980", "-0.5", "blue"],
+    ["élan", "1100.25", "", "red"],
+    ["yak", "2010", "4", "red"],
+    ["yak", "875.75", "2.5", "blue"],
+    ["élan", "1300", "1.75", "blue"],
+]
+
+
+def joined(rows=ROWS, separator=",", end="\n"):
+    return "".join(separator.join(row) + end for row in rows)
+
+
+def changed(function, rows=ROWS):
+    return [rows[0], *([function(cell, j) for j, cell in enumerate(row)] for row in rows[1:])]
+
+
+def workbook(*sheets):
+    book, data = openpyxl.Workbook(), io.BytesIO()
+    for i, rows in enumerate(sheets):
+        sheet = book.active if i == 0 else book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    book.save(data)
+    return data.getvalue()
+
+
+def read(data, test=None, **choices):
+    data, test = (each.encode() if isinstance(each, str) else each for each in (data, test))
+    return read_table(data, test, Choices(**choices))
+
+
+def german(cell, j):
+    return (
+        f"{float(cell):,.2f}".translate(str.maketrans(",.", ".,")) if j in (1, 2) and cell else cell
+    )
+
+
+CLEAN = joined()
+FORMS = {
+    "clean": CLEAN,
+    "tabs": joined(separator="\t"),
+    "pipes and CRLF": joined(separator="|", end="\r\n"),
+    "old Mac": joined(end="\r"),
+    "spaces": joined(changed(lambda cell, j: cell or "NA"), "   "),
+    "space after comma, quoted": joined([[f'"{cell}"' for cell in row] for row in ROWS], ", "),
+    "decimal comma": joined(changed(german), ";"),
+    "thousands": joined(changed(lambda c, j: f'"{float(c):,}"' if j == 1 else c)),
+    "units and minus": joined(
+        changed(lambda c, j: f"{c} m".replace("-", "−") if j == 2 and c else c)
+    ),
+    "Excel's hint": "sep=;\n" + joined(separator=";"),
+    "title and blank rows": "Herd survey\nExported,2024\n\n" + joined(end="\n\n") + ",,,\n",
+    "padded title": "Herd survey,,,\nRows,6,,\n,,,\n" + CLEAN,
+    "units row": joined([ROWS[0], ["", "kg", "m", ""], *ROWS[1:]]),
+    "dashes row": joined([ROWS[0], ["-"] * 4, *ROWS[1:]]),
+    "two-row header": joined([["", "size", "", ""], *ROWS]),
+    "comments": "# a remark\n" + joined([*ROWS[:3], ["# another"], *ROWS[3:]]),
+    "total": CLEAN + "Total,7516.5,11,\n",
+    "repeated header": joined([*ROWS[:4], ROWS[0], *ROWS[4:]]),
+    "trailing separator": joined(end=",\n"),
+    "letter case": CLEAN.replace("yak,2010", "YAK ,2010").replace("4,red", "4,Red"),
+    "BOM": CLEAN.encode("utf-8-sig"),
+    "UTF-16": joined(separator="\t").encode("utf-16"),
+    "Windows": CLEAN.encode("cp1252"),
+    "workbook": workbook([["Notes"]], [[], ["Herd"], *([None, *row] for row in ROWS)]),
+    "ARFF": "% x\n@RELATION a\n@attribute kind {élan, yak}\n@attribute 'mass' real\n"
+    "@attribute length numeric\n@attribute colour {red,blue}\n@outputs kind\n@DATA\n"
+    + joined(changed(lambda c, j: f"'{c}'" if j == 3 else c or "?")[1:], ", ")
+    + "% end\n",
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_of_a_table_reads_the_same(form):
+    kind, mass, length, colour = read(FORMS[form], label="kind").columns
+    assert [c.name for c in (kind, mass, length, colour)] == ROWS[0]
+    assert (kind.levels, kind.values.tolist()) == (["élan", "yak"], [0, 1, 0, 1, 1, 0])
+    assert mass.values.tolist() == [1250.5, 980, 1100.25, 2010, 875.75, 1300]
+    np.testing.assert_equal(length.values, [3.25, -0.5, np.nan, 4, 2.5, 1.75])
+    assert (colour.levels, colour.values.tolist()) == (["red", "blue"], [0, 1, 0, 0, 1, 1])
+
+
+def bomb():
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("xl/worksheets/sheet1.xml", bytes(limits.WORKBOOK_BYTES + 1))
+    return data.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("make", "says"),
+    [
+        (lambda: b"", "no rows"),
+        (lambda: b"a,b,c\n", "no rows under it"),
+        (lambda: b"just\nsome\nwords\n", "one column"),
+        (lambda: bytes(range(256)) * 9, "not a table"),
+        (lambda: b'{"a": 1}', "JSON"),
+        (lambda: b"\xd0\xcf\x11\xe0 old", ".xls"),
+        (lambda: workbook(ROWS)[:900], "damaged"),
+        (lambda: b"a;b;c\n1,250;2,500;x\n3,125;4,000;y\n", "decimal mark"),
+        (lambda: b"a,b,c\n" + b"1,2,x\n" * 9 + b"1,2\n" * 4, "Line 11 has 2 fields"),
+        (lambda: b"1," * 200 + b"2\n", "limit is 200"),
+        (lambda: b"1,2,x\n" * (limits.TABLE_ROWS + 1), "100,000 rows"),
+        (lambda: b"1" * (limits.TABLE_BYTES + 1), "20 MB"),
+        (lambda: b"1" * (limits.UPLOAD_BYTES + 1), "20 MB"),
+        (bomb, "unpacks to 100 MB"),
+    ],
+)
+def test_a_bad_file_gets_a_message_that_names_the_cause(client, make, says):
+    response = client.post("/api/tables", files={"file": ("t", make())})
+    assert response.status_code in (413, 422)
+    assert says in response.json()["detail"]
+
+
+@settings(max_examples=400)
+@given(
+    st.lists(
+        st.lists(
+            st.sampled_from(
+                ["1", "2.5", "1,5", "", "a", "B", '"', "?", "-", "1e999", "# x", "@data"]
+            ),
+            max_size=4,
+        ),
+        max_size=14,
+    ),
+    st.sampled_from(",; \t"),
+    st.sampled_from([None, True, False]),
+)
+def test_any_text_is_read_or_refused(rows, separator, header):
+    try:
+        table = read(joined(rows, separator), header=header)
+        json.dumps(description(table, Choices()), allow_nan=False)
+        assert scene_of(table, Choices(), "t").points
+    except Refusal as why:
+        assert str(why).endswith(".")
+
+
+def test_only_gaps_in_the_chosen_columns_cost_a_row():
+    table = read(CLEAN + ",5,5,red\nyak,soon,5,red\nyak,1\n", label="kind")
+    assert [note.split()[:3] for note in table.notes] == [
+        ["Line", "10", "has"],
+        ["1", "row", "with"],
+        ["1", "cell", "in"],
+    ]
+    sizes = [len(scene_of(table, Choices(x="colour", y=y), "t").points) for y in ("mass", "length")]
+    assert sizes == [6, 6]
+    assert len(scene_of(table, Choices(x="mass", y="length"), "t").points) == 5
+
+
+def test_each_guess_can_be_corrected():
+    text = "1,2,3\n4;5;6\n".replace(";", ",") + "7,5,3\n"
+    table = read(text, header=True, kinds={"2": "category", "1": "id"}, label="3", merge={"6": "3"})
+    assert [(c.name, c.kind) for c in table.columns] == [
+        ("1", "id"),
+        ("2", "category"),
+        ("3", "category"),
+    ]
+    assert (table.label.levels, table.label.values.tolist()) == (["3"], [0, 0])
+    doubtful = "a;b;c\n1,250;2,500;x\n3,125;4,000;y\n"
+    assert [read(doubtful, decimal=mark).columns[0].values[0] for mark in ",."] == [1.25, 1250]
+
+
+def test_a_second_file_is_the_test_set_and_is_matched_by_name():
+    test = "COLOUR,length,mass,kind\nred,9,99,Yak\n"
+    choices = Choices(label="kind", x="mass", y="length")
+    scene = scene_of(read_table(CLEAN.encode(), test.encode(), choices), choices, "t")
+    assert scene.points[-1] == {"x": 99, "y": 9, "label": "yak", "role": "test"}
+    assert (scene.model.scale, scene.axes.equal, "Scaling is on" in scene.about) == (
+        "standard",
+        False,
+        True,
+    )
+    with pytest.raises(Refusal, match="no column “mass”"):
+        read(CLEAN, test.replace("mass", "m"))
+
+
+def test_a_large_table_is_plotted_as_a_stratified_sample():
+    text = "".join(f"{i % 97}.5,{i % 89}.5,{'ab'[i % 10 == 0]}\n" for i in range(limits.TABLE_ROWS))
+    scene = scene_of(read(text), Choices(), "t")
+    assert sorted(np.bincount(scene.everything.labels)) == [1000, 9000]
+    assert "sample of 10,000 of 100,000" in scene.about
+
+
+PUBLIC = {
+    "breast-cancer-wisconsin.data": (699, "column 11", [458, 241], 16, "i" + "n" * 9 + "c"),
+    "processed.cleveland.data": (303, "column 14", [164, 55, 36, 35, 13], 6, "n" * 13 + "c"),
+    "primary-tumor.arff": (339, "class", 21, 225, "c" * 18),
+    "appendicitis.dat": (106, "Class", [85, 21], 0, "n" * 7 + "c"),
+    "penguins.csv": (344, "species", [152, 124, 68], 19, "ccnnnncn"),
+    "iris.data": (150, "column 5", [50] * 3, 0, "nnnnc"),
+    "iris.arff": (150, "class", [50] * 3, 0, "nnnnc"),
+    "Iris.xlsx": (150, "Species", [50] * 3, 0, "innnnc"),
+    "synth.tr": (250, "yc", [125] * 2, 0, "nnc"),
+    "synth.te": (1000, "yc", [500] * 2, 0, "nnc"),
+    "ex2data1.txt": (100, "column 3", [40, 60], 0, "nnc"),
+    "winequality-red.csv": (1599, "quality", [10, 53, 681, 638, 199, 18], 0, "n" * 11 + "c"),
+    "kaggle-breast-cancer-data.csv": (569, "diagnosis", [212, 357], 0, "ic" + "n" * 30),
+    "seeds_dataset.txt": (210, "column 8", [70] * 3, 0, "n" * 7 + "c"),
+    "Smarket.csv": (1250, "Direction", [648, 602], 0, "n" * 8 + "c"),
+}
+
+
+def test_the_public_files_read_as_they_are_described(client):
+    for name, expected in PUBLIC.items():
+        found = client.post(
+            "/api/tables", files={"file": shared(f"data/{name}").read_bytes()}
+        ).json()
+        sizes = [each["rows"] for each in found["classes"]]
+        assert expected == (
+            found["rows"],
+            found["label"],
+            sizes if len(sizes) < 10 else len(sizes),
+            sum(column["missing"] for column in found["columns"]),
+            "".join(column["kind"][0] for column in found["columns"]),
+        ), name
