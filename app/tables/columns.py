@@ -13,10 +13,10 @@ from ..arrays import Floats
 from ..wording import count
 from . import numbers
 from .cells import unescaped
-from .layout import Texts
+from .layout import Texts, lengths
 from .table import Column, Kind
 
-SAMPLE = 150
+SAMPLE = 80
 MOSTLY = 0.8
 ID_NAME = re.compile(
     r"(^|[\W_])(id|idx|index|uuid|rownames?)$|^(id[\W_]|unnamed|(row|no\.?|nr|#|)$)", re.I
@@ -37,9 +37,9 @@ def distinct_names(names: list[str]) -> list[str]:
 
 def sample_of(texts: Texts) -> list[str]:
     """Spread over the column's cells that are not blank."""
-    filled = texts.filter(pc.not_equal(texts, "")) if len(texts) > SAMPLE else texts
-    rows = np.unique(np.linspace(0, len(filled) - 1, min(SAMPLE, len(filled))).astype(np.int64))
-    return [cell for cell in filled.take(rows).to_pylist() if cell.lower() not in numbers.NO_NUMBER]
+    filled = np.flatnonzero(lengths(texts))
+    rows = filled[np.linspace(0, len(filled) - 1, min(SAMPLE, len(filled))).astype(np.int64)]
+    return [cell for cell in texts.take(rows).to_pylist() if cell.lower() not in numbers.NO_NUMBER]
 
 
 def encoded(texts: Texts) -> tuple[list[str], np.ndarray]:
@@ -63,10 +63,12 @@ def as_numbers(texts: Texts, mark: str, unit: str) -> tuple[Floats, list[str]]:
     plain = texts
     if mark == ",":  # A point is then a grouping, which the library must not take.
         plain = pc.replace_substring(pc.replace_substring(texts, ".", "_"), ",", ".")
-    gaps = pa.array([*numbers.NO_NUMBER, *map(str.upper, numbers.NO_NUMBER)])
     try:
-        cast = pc.if_else(pc.is_in(plain, gaps), None, plain).cast(pa.float64())
-        values, odd = cast.to_numpy(zero_copy_only=False, writable=True), np.empty(0, np.int64)
+        if not (filled := lengths(plain) > 0).all():
+            plain = pc.if_else(filled, plain, None)
+        plain[:SAMPLE].cast(pa.float64())  # Failing on all of a column takes as long as reading it.
+        values = plain.cast(pa.float64()).to_numpy(zero_copy_only=False, writable=True)
+        odd = np.empty(0, np.int64)
     except pa.ArrowInvalid:
         simple = pc.match_substring_regex(plain, r"^-?\d+(\.\d+)?$")
         values = pc.if_else(simple, plain, None).cast(pa.float64()).to_numpy(False, True)
@@ -87,7 +89,7 @@ def as_levels(texts: Texts, literal: bool) -> tuple[Floats, list[str]]:
     spellings: list[Counter[str]] = []
     renumber = np.full(len(cells), np.nan)
     for i, (cell, times) in enumerate(zip(cells, np.bincount(codes).tolist(), strict=True)):
-        if cell.lower() in numbers.MISSING:
+        if cell.strip().lower() in numbers.MISSING:
             continue
         name = unescaped(cell) if literal else " ".join(unicodedata.normalize("NFC", cell).split())
         key = (
@@ -103,9 +105,9 @@ def as_levels(texts: Texts, literal: bool) -> tuple[Floats, list[str]]:
 
 
 def is_numbering(name: str, values: Floats, first: bool) -> bool:
-    known = values[~np.isnan(values)]
     named = ID_NAME.search(name)
-    if len(known) < 3 or not (first or named) or (known % 1).any():
+    known = values[~np.isnan(values)] if first or named else values[:0]
+    if len(known) < 3 or (known % 1).any():
         return False
     unique = len(np.unique(known)) / len(known)
     counting = len(known) > 10 and 0 <= known[0] <= 2 and (np.diff(known) == 1).mean() > 0.9
@@ -127,12 +129,13 @@ def interpret(
                 return column, unread
             if not unread and not unit:
                 return column.as_category(), []
-    if wanted != "category" and len(cells := texts.unique()) > 2000:  # Too many to be worth naming.
+    varied = len(texts[:3000].unique()) > 2000
+    if wanted != "category" and varied:  # Too many to be worth naming.
         gaps = pc.is_in(pc.utf8_lower(texts), pa.array(numbers.MISSING)).to_numpy(
             zero_copy_only=False
         )
         kind: Kind = wanted or (
-            "id" if len(cells) == len(texts) and " " not in cells[0].as_py() else "text"
+            "id" if len(texts.unique()) == len(texts) and " " not in texts[0].as_py() else "text"
         )
         return Column(name, kind, np.where(gaps, np.nan, 0.0)), []
     values, levels = as_levels(texts, literal)

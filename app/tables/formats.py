@@ -54,11 +54,12 @@ def delimited(data: bytes, sheet: str | None) -> Delimited:
         )
     decoded = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=2.0).best()
     text = str(decoded).lstrip("\ufeff")
-    if decoded is None or text.count("\0") > 1 + len(text) / 2000 or text.startswith("%PDF"):
+    if decoded is None or text.count("\0", 0, 10_000) > 3 or text.startswith("%PDF"):
         raise Refusal(f"This is not a table of UTF-8, UTF-16 or Western European text. {FORMATS}")
     if re.match(r"\s*(<[!?a-z]|\{\s*\"|\[\s*[\[{])", text[:200], re.I):
         raise Refusal(f"This is JSON or a web page, not a table. {FORMATS}")
-    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
+    for odd, usual in (("\r\n", "\n"), ("\r", "\n"), ("\0", "")):
+        text = text.replace(odd, usual) if odd[0] in text else text
     if ATTRIBUTE.search(text[:200_000]):
         return from_arff(text)
     if declared := re.match(r'"?sep=(.)"?\n', text, re.I):

@@ -21,6 +21,9 @@ from . import numbers
 from .formats import FORMATS, Delimited
 
 HEAD = 200
+REMARK_STARTS = ["--", "==", "__", "**", "~~", "# ", "//"]
+OWN_HEADINGS = ["class", "role"]
+"""Our own export ends in these two columns."""
 SUMMARY = re.compile(r"(grand |sub)?(totals?|sum|mean|average)\W*", re.I)
 DECORATION = re.compile(r"[-=_*~+| ]*[-=_*~]{3}[-=_*~+| ]*")
 
@@ -81,12 +84,14 @@ def find_start(
     head: list[Record], width: int, header: bool | None
 ) -> tuple[Record | None, Record | None]:
     """The header, and the first row of data."""
+    if header is None and head[0].cells[-2:] == OWN_HEADINGS:
+        return head[0], next(iter(head[1:]), None)
     rows = [row for row in head if abs(len(row.cells) - width) <= 1 or not any(row.cells[width:])]
     usual = commonest(row.filled for row in rows)
     rows = [
         row for row in rows if 2 * row.filled >= min(usual, width) and row.filled >= min(2, usual)
     ]
-    body = [row.cells for row in rows[min(len(rows) // 2, 5) :][:40] if len(row.cells) >= width]
+    body = [row.cells for row in rows[min(len(rows) // 2, 5) :][:20] if len(row.cells) >= width]
 
     def balance(cells: Iterable[str]) -> int:
         """Numbers less words."""
@@ -131,14 +136,24 @@ def find_start(
 
 
 def split(text: str, delimiter: str, width: int) -> list[Texts]:
-    names = [str(j) for j in range(width)]
+    names, data = [str(j) for j in range(width)], text.encode(errors="replace")
     table = pyarrow.csv.read_csv(
-        io.BytesIO(text.encode(errors="replace")),
+        pa.BufferReader(data),
         pyarrow.csv.ReadOptions(use_threads=False, column_names=names, block_size=4 << 20),
-        pyarrow.csv.ParseOptions(delimiter=delimiter, newlines_in_values=True),
-        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+        pyarrow.csv.ParseOptions(delimiter=delimiter, newlines_in_values='"' in text),
+        pyarrow.csv.ConvertOptions(
+            column_types=dict.fromkeys(names, pa.string()), check_utf8=False
+        ),
     )
-    return [pc.utf8_trim_whitespace(column).combine_chunks() for column in table.columns]
+    padded = not text.isascii() or any(gap in text for gap in {" ", "\t"} - {delimiter})
+    return [
+        (pc.utf8_trim_whitespace(each) if padded else each).combine_chunks()
+        for each in table.columns
+    ]
+
+
+def lengths(texts: Texts) -> np.ndarray:
+    return np.asarray(pc.binary_length(texts).to_numpy())
 
 
 def tidied(text: str, source: Delimited, width: int, offset: int) -> tuple[str, list[str]]:
@@ -173,16 +188,16 @@ def without_strays(
     columns: list[Texts], heading: list[str] | None
 ) -> tuple[list[Texts], list[str]]:
     """Leaves out blank rows, rules, repeats of the header, and totals or a remark at the foot."""
-    filled = np.zeros(len(columns[0]), np.int64)
+    keep, notes = np.zeros(len(columns[0]), np.bool_), []
     for column in columns:
-        filled += pc.not_equal(column, "").to_numpy(zero_copy_only=False)
-    keep, notes = filled > 0, []
+        if not keep.all():
+            keep |= lengths(column) > 0
 
     def cells(i: int) -> list[str]:
         return [column[i].as_py() for column in columns]
 
     repeats = 0
-    suspect = pc.match_substring_regex(columns[0], r"^([-=_*~]{3}|# |//)")
+    suspect = pc.is_in(pc.utf8_slice_codeunits(columns[0], 0, 2), pa.array(REMARK_STARTS))
     if heading:
         suspect = pc.or_(suspect, pc.equal(columns[-1], heading[-1] or "\n"))
     for i in np.flatnonzero(suspect.to_numpy(zero_copy_only=False))[:1000].tolist():
@@ -193,7 +208,7 @@ def without_strays(
     for i in np.flatnonzero(keep)[:-4:-1].tolist():
         j, first = next((j, cell) for j, cell in enumerate(cells(i)) if cell)
         alone = pc.sum(pc.equal(columns[j], first)).as_py() == 1
-        remark = filled[i] == 1 and len(columns) > 2 and " " in first
+        remark = sum(map(bool, cells(i))) == 1 and len(columns) > 2 and " " in first
         if not alone or not (
             remark or any(SUMMARY.fullmatch(cell) for cell in (first, cells(i)[-1]))
         ):
@@ -207,10 +222,8 @@ def lay_out(source: Delimited, header: bool | None) -> Sheet:
     head = list(islice(records(source.text, source), HEAD))
     if not head:
         raise Refusal(f"The file has no rows. {FORMATS}")
-    lengths = [len(row.cells) for row in head if len(row.cells) > 1] or [1]
-    width = (
-        len(source.names) if source.names else max(lengths) if source.sheets else commonest(lengths)
-    )
+    sizes = [len(row.cells) for row in head if len(row.cells) > 1] or [1]
+    width = len(source.names) if source.names else max(sizes) if source.sheets else commonest(sizes)
     if width < 2:
         raise Refusal(
             f"Only one column was found. A table needs a class and two features. {FORMATS}"

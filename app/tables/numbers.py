@@ -36,6 +36,8 @@ NO_NUMBER = MISSING | {
 }
 """Among numbers, these too mean that there is none."""
 
+PLAIN = re.compile(r"-?[0-9]{1,20}(\.(?:[0-9]{1,2}|[0-9]{4,}))?")
+"""The usual case. Three decimals are not plain: they could be a group of digits."""
 WRITTEN = re.compile(
     r"(?P<open>\()?(?P<sign>[-+])?(?P<money>[$€£¥] ?)?(?P<inner>-)?"
     r"(?P<digits>\d(?:[\d.,' ]{0,40}\d)?\.?|[.,]\d+)(?P<power>[eE][-+]?\d+)?"
@@ -57,6 +59,8 @@ def _match(text: str) -> re.Match[str] | None:
 
 def marks(text: str) -> str:
     """The decimal marks under which it is a number."""
+    if plain := PLAIN.fullmatch(text):
+        return "." if plain[1] else ".,"
     found = _match(text)
     return "".join(
         mark for mark, form in FORMS.items() if found and form.fullmatch(found["digits"])
@@ -65,6 +69,8 @@ def marks(text: str) -> str:
 
 def read(text: str, mark: str) -> tuple[float, str] | None:
     """The number and its unit."""
+    if (plain := PLAIN.fullmatch(text)) and (mark == "." or not plain[1]):
+        return float(text), ""
     found = _match(text)
     if not found or not FORMS[mark].fullmatch(found["digits"]):
         return None

@@ -15,7 +15,7 @@ from .cells import unescaped
 from .choices import Choices
 from .columns import distinct_names, interpret, sample_of, unread_note
 from .formats import delimited
-from .layout import Sheet, Texts, lay_out
+from .layout import OWN_HEADINGS, Sheet, Texts, lay_out
 from .table import ROLES, Column, Kind, Table
 
 CLASS_NAME = re.compile(
@@ -72,7 +72,8 @@ def decimal_mark(sheet: Sheet, chosen: str | None) -> str:
 
 def class_score(column: Column, place: int, width: int) -> float:
     """How much it looks like the class. A column that cannot be scores nothing."""
-    known = column.values[~np.isnan(column.values)]
+    known = column.values[:: 1 + len(column.values) // 5000]
+    known = known[~np.isnan(known)]
     named = bool(CLASS_NAME.search(column.name))
     if not column.is_feature or (column.levels is None and (known % 1).any()):
         return 0
@@ -116,8 +117,8 @@ def read_table(data: bytes | None, test_data: bytes | None, choices: Choices) ->
         roles = np.repeat([0, 2], [len(roles), len(test.columns[0])])
         notes += [f"In the test file: {note}" for note in test.notes]
 
-    # Our own export ends in these two columns, and means every name to the letter.
-    own = headings[-2:] == ["class", "role"] and set(texts[-1].unique().to_pylist()) <= set(ROLES)
+    # Our own export means every name to the letter.
+    own = headings[-2:] == OWN_HEADINGS and set(texts[-1].unique().to_pylist()) <= set(ROLES)
     if own:
         given = np.array([ROLES.index(role) for role in texts[-1].to_pylist()])
         texts, headings, roles = texts[:-1], headings[:-1], np.maximum(roles, given)

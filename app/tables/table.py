@@ -1,6 +1,7 @@
 """A table as it was understood: typed columns, one of which is the class."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -22,7 +23,7 @@ class Column:
     """The numbers, or the places in `levels`. NaN is a gap."""
     levels: list[str] | None = None
 
-    @property
+    @cached_property
     def missing(self) -> int:
         return int(np.isnan(self.values).sum())
 

@@ -78,7 +78,7 @@ def test_the_preview_is_corrected_and_a_category_becomes_an_axis(visit, device):
     app.page.locator("#import-merge summary").click()
     pick(app, "ox", "yak")
     plot(app)
-    assert app.page.locator("#plot .ytick").all_text_contents() == ["red", "blue"]
+    assert app.page.locator("#plot .ytick text").all_text_contents() == ["red", "blue"]
     assert [row[1:] for row in app.rows()[-2:]] == [(1, "élan"), (0, "yak")]
     assert "<b>.csv" in app.text("#set-about") and "scaling range" in app.text("#more summary")
     app.page.evaluate("scrollTo(0, 0)")
