@@ -94,6 +94,10 @@ class Axes(Document):
     y: Name = "y"
     equal: bool = True
     """Whether a unit across is as long on the screen as a unit up."""
+    jitter: Annotated[
+        list[Annotated[float, Field(ge=0, le=limits.COORDINATE)]], Field(min_length=2, max_length=2)
+    ] = [0, 0]
+    """Along each axis, the step between values that many points share. It only spreads their markers."""
     x_levels: Levels | None = None
     """If the axis is categorical, its values' names. A point's x is then a place in this list."""
     y_levels: Levels | None = None

@@ -176,6 +176,19 @@ def test_the_script_predicts_as_the_model_does(name, kind, parameters):
     assert (ours != TIE).mean() > 0.9 and (ours == theirs)[ours != TIE].all()
 
 
+@pytest.mark.parametrize("kernel", ["uniform", "inverse", "gaussian"])
+def test_the_script_shares_tied_seats_as_the_model_does(kernel):
+    scene, names = (
+        scene_of(random_rows(0, 90, 3, lattice=4), k=5, kernel=kernel),
+        {"__name__": "model"},
+    )
+    exec(script(scene), names)
+    places = np.random.default_rng(0).integers(0, 8, (200, 2)) / 2
+    assert pytest.approx(
+        scene.fit().probabilities(*places.T.copy())
+    ) == names["model"].predict_proba(places).T
+
+
 def test_a_script_with_a_categorical_axis_and_hostile_names_runs(client, tmp_path):
     rows = [(x, i % 3, NASTY[-1 - i % 2]) for i, (x, _, _) in enumerate(random_rows(0, 12))]
     axes = {"x": "a\nraise SystemExit(3)", "y": "\r\nexit(4)", "y_levels": ["a\nb", "c", "d"]}

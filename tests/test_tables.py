@@ -82,6 +82,9 @@ FORMS = {
     "repeated header": joined([*ROWS[:4], ROWS[0], *ROWS[4:]]),
     "trailing separator": joined(end=",\n"),
     "letter case": CLEAN.replace("yak,2010", "YAK ,2010").replace("4,red", "4,Red"),
+    "Markdown": "".join(
+        f"|{line}|\n" for line in joined([ROWS[0], ["---"] * 4, *ROWS[1:]], "|").split()
+    ),
     "BOM": CLEAN.encode("utf-8-sig"),
     "UTF-16": joined(separator="\t").encode("utf-16"),
     "Windows": CLEAN.encode("cp1252"),
@@ -181,6 +184,25 @@ def test_each_guess_can_be_corrected():
     assert (table.label.levels, table.label.values.tolist()) == (["3"], [0, 0])
     doubtful = "a;b;c\n1,250;2,500;x\n3,125;4,000;y\n"
     assert [read(doubtful, decimal=mark).columns[0].values[0] for mark in ",."] == [1.25, 1250]
+
+
+@pytest.mark.parametrize("classes", ["01", "pq"])
+def test_years_can_be_the_names_of_columns(classes):
+    table = read(
+        "land,2019,2020,class\n" + "".join(f"l{i},0.{i},1.{i},{classes[i % 2]}\n" for i in range(9))
+    )
+    assert ([c.name for c in table.columns], len(table.roles)) == (
+        ["land", "2019", "2020", "class"],
+        9,
+    )
+
+
+def test_what_counts_as_a_gap_can_be_chosen():
+    text = "a,b,class\n1,-999,NA\n2,5,EU\n3,6,NA\n"
+    assert [[c.missing for c in read(text, gaps=gaps).columns] for gaps in (None, ["-999"])] == [
+        [0, 0, 2],
+        [0, 1, 0],
+    ]
 
 
 def test_a_second_file_is_the_test_set_and_is_matched_by_name():

@@ -23,6 +23,17 @@ from ..scene import Scene
 PIPELINE = "from sklearn.pipeline import make_pipeline\nfrom sklearn.preprocessing import "
 FIT = "model.fit(X, y)\npredict = model.predict"
 
+SHARED_SEATS = """k, kernel = {k}, {kernel}
+
+
+def votes(d):  # Values repeat here, so many points can tie for the k-th seat. They share it.
+    kth = d[:, k - 1 : k]
+    inside, tied = d < kth * (1 - 1e-12), np.isclose(d, kth, rtol=1e-12, atol=0)
+    left = k - inside.sum(axis=1, keepdims=True)
+    return kernel(d) * (inside + tied * left / tied.sum(axis=1, keepdims=True))
+
+"""
+
 
 def literal(values: Any) -> str:
     text = repr(np.asarray(values).tolist()).replace(", ", ",\0").replace("],\0", "], ")
@@ -64,13 +75,22 @@ def _(fitted: Neighbours, scene: Scene, examples: Examples) -> str:
         metric, prepare = f"lambda a, b: np.linalg.norm(stretch * {gaps}, {order})", "X"
     else:
         lines.append("origin = X.min(axis=0)")
-    kept = "X, y"
+    kept, asked = "X, y", rule.k
+    if any(matching) or min(len(np.unique(each)) for each in (examples.x, examples.y)) < 0.7 * len(
+        examples
+    ):
+        kernel = {
+            "uniform": "np.ones_like",
+            "inverse": "lambda d: (d[:, :1] + 1e-150) / (d + 1e-150)",
+        }
+        lines.append(SHARED_SEATS.format(k=rule.k, kernel=kernel.get(model.kernel, weights)))
+        asked, weights = len(fitted.examples), "votes"
     if fitted.dropped is not None:
         rows = np.searchsorted(examples.rows, fitted.examples.rows)
         lines.append(f"kept = {literal(rows)}  # By condensing.")
         kept = "X[kept], y[kept]"
     lines += [
-        f"neighbours = KNeighborsClassifier(\n    {rule.k},\n    metric={metric},",
+        f"neighbours = KNeighborsClassifier(\n    {asked},\n    metric={metric},",
         f"    weights={weights},\n)",
         f"model = make_pipeline(FunctionTransformer(lambda X: {prepare}), neighbours)",
         FIT.replace("X, y", kept),

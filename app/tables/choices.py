@@ -17,6 +17,8 @@ class Choices(Document):
     sheet: Heading | None = None
     header: bool | None = None
     decimal: Literal[".", ","] | None = None
+    gaps: Annotated[list[Heading], Field(max_length=20)] | None = None
+    """The cells that mean "no value", besides empty ones, in place of the usual."""
     kinds: Annotated[dict[Heading, Kind], Field(max_length=limits.TABLE_COLUMNS)] = {}
     label: Heading | None = None
     merge: Annotated[dict[Heading, Heading], Field(max_length=1000)] = {}

@@ -82,14 +82,16 @@ def as_numbers(texts: Texts, mark: str, unit: str) -> tuple[Floats, list[str]]:
     return values, [cells[code] for code in codes[bad[codes]].tolist()]
 
 
-def as_levels(texts: Texts, literal: bool) -> tuple[Floats, list[str]]:
+def as_levels(
+    texts: Texts, literal: bool, gaps: set[str] = numbers.MISSING
+) -> tuple[Floats, list[str]]:
     """Spellings that differ only in spaces, case or a full stop are one level, unless `literal`."""
     cells, codes = encoded(texts)
     places: dict[str, int] = {}
     spellings: list[Counter[str]] = []
     renumber = np.full(len(cells), np.nan)
     for i, (cell, times) in enumerate(zip(cells, np.bincount(codes).tolist(), strict=True)):
-        if cell.strip().lower() in numbers.MISSING:
+        if cell.strip().lower() in gaps:
             continue
         name = unescaped(cell) if literal else " ".join(unicodedata.normalize("NFC", cell).split())
         key = (
@@ -116,9 +118,17 @@ def is_numbering(name: str, values: Floats, first: bool) -> bool:
 
 
 def interpret(
-    name: str, texts: Texts, mark: str, wanted: Kind | None, first: bool, literal: bool
+    name: str,
+    texts: Texts,
+    mark: str,
+    wanted: Kind | None,
+    first: bool,
+    literal: bool,
+    own_gaps: list[str] | None,
 ) -> tuple[Column, list[str]]:
     """`name` is the file's own heading, which may be empty."""
+    if own_gaps:
+        texts = pc.if_else(pc.is_in(texts, pa.array(own_gaps)), "", texts)
     unit, share = usual_unit(sample_of(texts), mark)
     if wanted == "number" or (share >= MOSTLY and not (literal and wanted == "category")):
         values, unread = as_numbers(texts, mark, unit)
@@ -138,7 +148,7 @@ def interpret(
             "id" if len(texts.unique()) == len(texts) and " " not in texts[0].as_py() else "text"
         )
         return Column(name, kind, np.where(gaps, np.nan, 0.0)), []
-    values, levels = as_levels(texts, literal)
+    values, levels = as_levels(texts, literal, numbers.MISSING if own_gaps is None else {""})
     known = np.count_nonzero(~np.isnan(values))
     kind = "category"
     if len(levels) > limits.LEVELS or (not literal and len(levels) > max(6, 0.7 * known)):

@@ -21,11 +21,12 @@ from . import numbers
 from .formats import FORMATS, Delimited
 
 HEAD = 200
-REMARK_STARTS = ["--", "==", "__", "**", "~~", "# ", "//"]
+YEAR = re.compile(r"(19|20)\d\d")
+REMARK_STARTS = ["--", "==", "__", "**", "~~", "# ", "//", ":-"]
 OWN_HEADINGS = ["class", "role"]
 """Our own export ends in these two columns."""
 SUMMARY = re.compile(r"(grand |sub)?(totals?|sum|mean|average)\W*", re.I)
-DECORATION = re.compile(r"[-=_*~+| ]*[-=_*~]{3}[-=_*~+| ]*")
+DECORATION = re.compile(r"[-=_*~+|: ]*[-=_*~]{3}[-=_*~+|: ]*")
 
 Texts = Any
 """An Arrow array of strings."""
@@ -127,7 +128,16 @@ def find_start(
         counted = [cell for cell in top if cell] == [
             str(j) for j in range(max(3, rows[first].filled))
         ]
-        guess = counted or (not numeric and len(fresh) > 0.7 * width)
+        # Years can be names too. Then the row's other cells are words that no other row has.
+        above_numbers = [top[j] for j in numeric if j < len(top)]
+        years = (
+            len(numeric) > 1
+            and all(YEAR.fullmatch(cell) for cell in above_numbers)
+            and set(numeric) <= set(fresh)
+        )
+        worded_too = any(c.isalpha() and c.lower() not in numbers.NO_NUMBER for c in above_numbers)
+        named = (years or worded_too) and set(range(width)) - set(numeric) <= set(fresh)
+        guess = counted or named or (not numeric and len(fresh) > 0.7 * width)
         if not (guess if header is None else header):
             return None, rows[first]
         return rows[first], next(iter(rest), None)
@@ -197,7 +207,8 @@ def without_strays(
         return [column[i].as_py() for column in columns]
 
     repeats = 0
-    suspect = pc.is_in(pc.utf8_slice_codeunits(columns[0], 0, 2), pa.array(REMARK_STARTS))
+    starts = (pc.utf8_slice_codeunits(column, 0, 2) for column in columns[:2])
+    suspect = pc.or_(*(pc.is_in(each, pa.array(REMARK_STARTS)) for each in starts))
     if heading:
         suspect = pc.or_(suspect, pc.equal(columns[-1], heading[-1] or "\n"))
     for i in np.flatnonzero(suspect.to_numpy(zero_copy_only=False))[:1000].tolist():

@@ -75,7 +75,7 @@ def scene_of(table: Table, choices: Choices, title: str) -> Scene:
     if len(table.features) > 2:
         about.append(f"The model is refitted on these two of its {len(table.features)} features.")
     if left := len(classed) - len(rows):
-        about.append(f"{count(left, 'row')} with a gap here left out.")
+        about.append(f"{count(left, 'row')} left out, for lack of a value.")
     if len(rows) > limits.POINTS:
         about.append(f"This is a stratified sample of {limits.POINTS:,} of {len(rows):,} rows.")
         strata = (3 * label.values[rows] + table.roles[rows]).astype(np.int64)
@@ -97,6 +97,10 @@ def scene_of(table: Table, choices: Choices, title: str) -> Scene:
     )
     if scale != "none":
         about.append("Scaling is on, as the columns differ in size.")
+    jitter = [0.0, 0.0]
+    if len(np.unique(x + 1j * y)) < 0.6 * len(x) and not (across.levels and up.levels):
+        jitter = [float(np.diff(np.unique(each)).min(initial=np.ptp(each) / 8)) for each in (x, y)]
+        about.append("Many rows coincide, so the points are drawn a little apart.")
     points = zip(
         x.tolist(), y.tolist(), label.values[rows].astype(int), table.roles[rows], strict=True
     )
@@ -110,6 +114,7 @@ def scene_of(table: Table, choices: Choices, title: str) -> Scene:
                 "x": across.name,
                 "y": up.name,
                 "equal": not (unequal or categories),
+                "jitter": jitter,
                 "x_levels": across.levels,
                 "y_levels": up.levels,
             },

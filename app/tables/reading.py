@@ -131,7 +131,7 @@ def read_table(data: bytes | None, test_data: bytes | None, choices: Choices) ->
     def column_at(j: int, is_class: bool) -> Column:
         declared: Kind | None = "category" if headings[j] in sheet.source.nominal else None
         kind: Kind | None = "category" if is_class else choices.kinds.get(names[j], declared)
-        column, unread = interpret(headings[j], texts[j], mark, kind, j == 0, own)
+        column, unread = interpret(headings[j], texts[j], mark, kind, j == 0, own, choices.gaps)
         column = replace(column, name=names[j])
         unreadable[j] = [unread_note(column, unread)] if unread else []
         return column
@@ -145,7 +145,10 @@ def read_table(data: bytes | None, test_data: bytes | None, choices: Choices) ->
         columns[place] = column_at(place, True)
         label = merged(columns[place], choices.merge)
         if label.missing:
-            notes.append(f"{count(label.missing, 'row')} with no class left out.")
+            hint = " If its cells are merged, unmerge them and fill each in." * bool(
+                sheet.source.sheets
+            )
+            notes.append(f"{count(label.missing, 'row')} with no class left out.{hint}")
     notes += [f"“{c.name}” is empty." for c in columns if c.missing == len(roles)][:3]
     notes += [note for each in unreadable.values() for note in each][:5]
     cells = np.transpose(

@@ -136,13 +136,23 @@ class Bars:
 
 
 @dataclass(frozen=True)
+class Group:
+    """Blocks that stay together, beside other groups where there is room."""
+
+    blocks: list["Block"]
+    leading: bool = False
+    """Whether it stands above the others, though it comes last."""
+    kind: str = "group"
+
+
+@dataclass(frozen=True)
 class Brushes:
     """Tools that paint a role onto points."""
 
     kind: str = "brushes"
 
 
-Block = Text | Formula | Buttons | Table | Boxes | Chart | Bars | Brushes
+Block = Text | Formula | Buttons | Table | Boxes | Chart | Bars | Group | Brushes
 
 
 def from_zero(top: float) -> tuple[float, float]:
