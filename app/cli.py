@@ -1,8 +1,6 @@
 """The `boundary-lab` command."""
 
 import argparse
-import gc
-import logging
 import os
 import signal
 import socket
@@ -10,11 +8,11 @@ import sys
 import tempfile
 import threading
 import webbrowser
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import platformdirs
+
+from .settings import Settings, host_password
 
 YES, NO = ("1", "true", "yes", "on"), ("0", "false", "no", "off")
 
@@ -22,6 +20,14 @@ YES, NO = ("1", "true", "yes", "on"), ("0", "false", "no", "off")
 def port_number(text: str) -> int:
     if not text.isdecimal() or int(text) > 65535:
         raise argparse.ArgumentTypeError(f"{text!r} is not a port; give a number from 0 to 65535")
+    return int(text)
+
+
+def worker_count(text: str) -> int:
+    if not text.isdecimal() or not 1 <= int(text) <= 64:
+        raise argparse.ArgumentTypeError(
+            f"{text!r} is not a number of workers; give one from 1 to 64"
+        )
     return int(text)
 
 
@@ -68,16 +74,31 @@ def parse(arguments: list[str] | None = None) -> argparse.Namespace:
         "--data-dir",
         type=Path,
         default=setting("DATA_DIR", platformdirs.user_data_dir("boundary-lab", appauthor=False)),
-        help="the server's own folder; it holds the compiled code when the install is read-only "
-        "(default: %(default)s)",
+        help="holds the rooms, and the compiled code if the install is read-only (default: %(default)s)",
     )
-    return parser.parse_args(arguments)
+    parser.add_argument(
+        "--database",
+        default=setting("DATABASE", ""),
+        help="postgresql://user@host/name, to share rooms (default: SQLite in the data folder)",
+    )
+    parser.add_argument(
+        "--workers",
+        type=worker_count,
+        default=setting("WORKERS", "1"),
+        help="how many server processes; more than one needs PostgreSQL (default: %(default)s)",
+    )
+    options = parser.parse_args(arguments)
+    if options.workers > 1 and not options.database.startswith("postgres"):
+        parser.error(
+            "several workers cannot share SQLite; give --database postgresql://user@host/name"
+        )
+    return options
 
 
 def listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=family)
+        return socket.create_server((host, port), family=family, backlog=2048)
     except OSError as error:
         sys.exit(f"Cannot listen on {host} port {port}: {error}. Try another --port or --host.")
 
@@ -95,36 +116,10 @@ def choose_cache(data_dir: Path) -> None:
     os.environ["NUMBA_CACHE_DIR"] = str(cache)
 
 
-def prepare() -> None:
-    """Load the compiled kernels, and say so if they have to be compiled first."""
-    from numba.core import event
-
-    class Announcer(event.Listener):  # type: ignore[misc]
-        said = False
-
-        def on_start(self, _: Any) -> None:
-            if not self.said:
-                print("Compiling for this machine. Only the first start does this.", flush=True)
-            self.said = True
-
-        def on_end(self, _: Any) -> None:
-            pass
-
-    with event.install_listener("numba:compile", Announcer()):
-        from .warm import warm_up
-
-        warm_up()
-
-
-def on_stop(handler: Callable[[int, Any], None]) -> None:
-    """Handle Ctrl+C and SIGTERM alike. Process 1 of a container ignores what it does not handle."""
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, handler)
-
-
 def main() -> None:
     # Nothing needs tidying yet, and an exception raised in one of LLVM's callbacks would be lost.
-    on_stop(lambda *_: os._exit(0))
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: os._exit(0))
     options = parse()
     listen(options.host, options.port).close()  # Fail now, not after compiling.
     choose_cache(options.data_dir)
@@ -132,39 +127,29 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Otherwise the worker process would take a `random.py` in the current folder for Python's own.
     os.environ["PYTHONSAFEPATH"] = "1"
-    prepare()
-    serve(options)
+    database = options.database or f"sqlite:///{options.data_dir.absolute() / 'rooms.sqlite3'}"
+    settings = Settings(options.host, database, host_password())
 
-
-def serve(options: argparse.Namespace) -> None:
     # Imported late: Numba reads its settings on import, and --help should be instant.
-    import uvicorn
+    from . import serving
 
-    from . import limits
-    from .web.application import create_app
-
-    config = uvicorn.Config(
-        create_app(),
-        log_level="warning",
-        ws_max_size=limits.MESSAGE_BYTES,
-        ws_per_message_deflate=False,
-        timeout_graceful_shutdown=3,
-    )
-    server = uvicorn.Server(config)
-    # Uvicorn raises the signal again when it has finished. With Python's own handlers, that would
-    # end this process before it had ended the worker.
-    on_stop(server.handle_exit)
-    # Requests that a stop cuts short are no fault, but Uvicorn logs each with a traceback.
-    logging.getLogger("uvicorn.error").addFilter(lambda _: not server.should_exit)
-    gc.freeze()  # Otherwise a full collection walks Numba's many objects in the middle of a drag.
-    sys.setswitchinterval(0.001)  # The event loop waits this long for a thread to yield the GIL.
-
+    token = serving.open_database(settings)
+    serving.prepare()
     listener = listen(options.host, options.port)
-    # Accepted sockets inherit this. Without it, small replies wait up to 40 ms to be merged.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(options.host, options.host)
     address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
-    print(f"Boundary Lab is at {address} (Ctrl+C stops it)", flush=True)
-    if not options.no_browser:
-        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-    server.run([listener])
+    sign_in = (
+        f"classroom#host={token}"
+        if settings.password is None
+        else "classroom, with the host's password"
+    )
+
+    def greet() -> None:
+        print(
+            f"Boundary Lab is at {address} (Ctrl+C stops it)\nTo open a classroom: {address}{sign_in}",
+            flush=True,
+        )
+        if not options.no_browser:
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
+    serving.serve(settings, listener, options.workers, greet)

@@ -36,3 +36,11 @@ STUDY_BUDGET = 30e9  # One study; past this it uses a sample of the points.
 
 FRAME_THREADS = 4
 WORKER_QUEUE = 8  # Costly jobs running or waiting, for each worker process.
+
+ROOMS = 200
+ROOM_DAYS = 30  # A room that nobody has changed for this long is deleted.
+MEMBERS = 2000
+NICKNAME_LENGTH = 24
+POINTS_EACH = 20
+SOCKETS_EACH = 4
+STUDENT_MESSAGE_BYTES = 4000

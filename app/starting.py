@@ -1,7 +1,7 @@
 """Starting sets as scenes."""
 
 from .data.sets import SETS
-from .scene import Scene
+from .scene import Scene, Source
 
 OPENING_SET = "moons"
 
@@ -17,6 +17,14 @@ def starting_scene(
     size = chosen.size if size is None else size
     noise = chosen.noise if noise is None else noise
     seed = chosen.seed if seed is None else seed
+    scene = drawn_scene(name, size, noise, seed, flip)
+    scene.source = Source(name=name, size=size, noise=noise, seed=seed, flip=flip)
+    return scene
+
+
+def drawn_scene(name: str, size: int, noise: float, seed: int, flip: float = 0) -> Scene:
+    """With no record of where its points came from."""
+    chosen = SETS[name]
     places, labels = chosen.sample(size, noise, seed, flip)
     return Scene.model_validate(
         {
@@ -27,6 +35,5 @@ def starting_scene(
             "classes": list(chosen.classes),
             "axes": {"x": chosen.axes[0], "y": chosen.axes[1]},
             "model": {"kind": "knn"},
-            "source": {"name": name, "size": size, "noise": noise, "seed": seed, "flip": flip},
         }
     )

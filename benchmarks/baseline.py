@@ -74,9 +74,25 @@ async def live(socket: WebSocket):
         await socket.send_text(json.dumps({"x": x.tolist(), "y": y.tolist(), "z": z.tolist()}))
 
 
+listeners = set()
+
+
+@app.websocket("/relay")
+async def relay(socket: WebSocket):
+    """The peer for a room: passes any bytes on to everyone else."""
+    await socket.accept()
+    listeners.add(socket)
+    async for data in socket.iter_bytes():
+        for other in listeners - {socket}:
+            await other.send_bytes(data)
+    listeners.discard(socket)
+
+
 if __name__ == "__main__":
     from app.cli import listen
+    from app.serving import allow_many_sockets
 
+    allow_many_sockets()
     listener = listen("127.0.0.1", int(sys.argv[-1]))
     print(f"http://127.0.0.1:{listener.getsockname()[1]}", flush=True)
     config = uvicorn.Config(app, log_level="warning", ws_per_message_deflate=False)

@@ -44,6 +44,7 @@ def run_pytest(arguments: list[str]) -> Iterator[Outcome]:
     if not programs.get_browser():
         arguments = ["--ignore=tests/browser", *arguments]
         yield Outcome("SKIPPED", f"tests/browser: {NO_BROWSER}")
+    programs.get_servers()  # The tests that need them say so if they are skipped.
     with tempfile.TemporaryDirectory() as folder:
         report = Path(folder, "junit.xml")
         yield run("pytest", str(PYTHON), "-m", "pytest", *arguments, f"--junitxml={report}")

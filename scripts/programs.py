@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+from pathlib import Path
 
 import environment
 from environment import PYTHON, ROOT, say
@@ -64,3 +65,14 @@ def get_node_checkers() -> bool:
             return False
         record.write_bytes(wanted)
     return True
+
+
+def get_servers() -> bool:
+    """PostgreSQL and nginx, for the classroom's tests, which start their own on loopback."""
+    private = ROOT / ".venv" / "servers"
+    places = [private / "bin", Path("/usr/sbin"), *Path("/usr/lib/postgresql").glob("*/bin")]
+    os.environ["PATH"] += "".join(f"{os.pathsep}{place}" for place in places)
+    needs = {"initdb": "postgresql", "nginx": "nginx"}
+    missing = [package for program, package in needs.items() if not shutil.which(program)]
+    conda = ("micromamba", "create", "-qy", "-p", str(private), "-c", "conda-forge", *missing)
+    return not missing or from_debian(*missing) or succeeds(*conda)

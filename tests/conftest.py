@@ -3,6 +3,7 @@ import pytest
 from hypothesis import HealthCheck, Phase, settings
 
 from .server import Server
+from .services import Campus
 
 settings.register_profile(
     "seeded",
@@ -27,3 +28,10 @@ def server():
 def client(server):
     with httpx.Client(base_url=server.url, timeout=60, trust_env=False) as session:
         yield session
+
+
+@pytest.fixture(scope="session")
+def campus():
+    with Campus() as running:
+        yield running
+        assert "Traceback" not in "".join(each.output() for each in running.servers)

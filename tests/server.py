@@ -10,12 +10,19 @@ import time
 import urllib.request
 from pathlib import Path
 
+PASSWORD = "open sesame"
 ROOT = Path(__file__).parents[1]
 
 
 class Server:
     def __init__(self, port=0, command=(sys.executable, "-m", "app"), cwd=ROOT, env=None):
-        self.command, self.cwd, self.env, self.port = command, cwd, env or {}, port
+        self.folder = tempfile.TemporaryDirectory()
+        env = {
+            "BOUNDARY_LAB_DATA_DIR": self.folder.name,
+            "BOUNDARY_LAB_HOST_PASSWORD": PASSWORD,
+            **(env or {}),
+        }
+        self.command, self.cwd, self.env, self.port = command, cwd, env, port
         self.start()
 
     def start(self):

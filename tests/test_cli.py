@@ -29,7 +29,8 @@ ADDRESS = r"http://127\.0\.0\.1:\d+"
 
 
 @pytest.fixture(autouse=True)
-def no_settings(monkeypatch):
+def no_settings(monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "home"))
     for name in [name for name in os.environ if name.startswith("BOUNDARY_LAB_")]:
         monkeypatch.delenv(name)
 

@@ -184,9 +184,10 @@ def test_the_script_shares_tied_seats_as_the_model_does(kernel):
     )
     exec(script(scene), names)
     places = np.random.default_rng(0).integers(0, 8, (200, 2)) / 2
-    assert pytest.approx(
-        scene.fit().probabilities(*places.T.copy())
-    ) == names["model"].predict_proba(places).T
+    assert (
+        pytest.approx(scene.fit().probabilities(*places.T.copy()))
+        == names["model"].predict_proba(places).T
+    )
 
 
 def test_a_script_with_a_categorical_axis_and_hostile_names_runs(client, tmp_path):

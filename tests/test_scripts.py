@@ -132,7 +132,7 @@ class Machine:
 
     def __init__(self):
         self.user, self.commands, self.failing, self.report = 1000, [], [], "<testsuites/>"
-        self.has = {"node", "npm", "chromium", "apt-get"}
+        self.has = {"node", "npm", "chromium", "apt-get", "initdb", "nginx"}
 
     def succeeds(self, *command, quietly=False):
         if "-c" in command:
@@ -199,6 +199,7 @@ def test_only_root_installs_debians_packages(machine, user):
     assert machine.check(ci="true")[0] == 0
     assert machine.ran("apt-get") == machine.ran("nodejs npm") == (user == 0)
     assert machine.ran("playwright install") == machine.ran("pip dev node") == (user != 0)
+    assert machine.ran("postgresql nginx") and machine.ran("micromamba") == (user != 0)
     assert not machine.ran("sudo")
 
 

@@ -16,7 +16,7 @@ from ..studies.work import Redraw, Work, each
 from ..tables.choices import Heading
 from ..tables.table import Table as DataTable
 from ..wording import count, percent
-from ..working.blocks import Axis, Bar, Bars, Block, Chart, Row, Series, Table, Text
+from ..working.blocks import Axis, Bar, Bars, Block, Chart, Group, Row, Series, Table, Text
 from . import rivals
 from .matrix import Matrix, matrix_of
 from .neighbours import CrossValidation, polling_cost
@@ -100,9 +100,9 @@ def search_table(found: Search, names: list[str]) -> Table:
     for j in [*taken, *rest]:
         cells, tints = [], []
         for step in found.steps:
-            score, sign = step.scores.get(j), "+" if found.direction == "forward" else "−"
+            score = step.scores.get(j)
             low, high = min(step.scores.values()), step.scores[step.best]
-            mark = f"{sign} " * (j == step.best and step.taken)
+            mark = "✓ " * (j == step.best and step.taken)
             cells.append("" if score is None else f"{mark}{100 * score:.1f}")
             tints.append(
                 0.0
@@ -116,37 +116,51 @@ def search_table(found: Search, names: list[str]) -> Table:
     return Table(["Step", *(str(i + 1) for i in range(len(found.steps)))], rows, shades)
 
 
+def search_group(names: list[str], found: Search) -> Group:
+    forward = found.direction == "forward"
+    start, act = ("no features", "adding") if forward else ("all features", "removing")
+    stop = "No further step was better." if forward else "Every further step was worse."
+    how = (
+        f"It starts at {percent(found.start)}, with {start}. Each cell is the tuning accuracy after "
+        f"{act} that feature, and ✓ is the step taken. {stop * (not found.steps[-1].taken)} The "
+        f"features in bold are kept."
+    )
+    title = Text(f"{found.direction.capitalize()} selection", "heading")
+    return Group([title, search_table(found, names), Text(how, "quiet")])
+
+
 def selection(table: DataTable, settings: Settings) -> Showing:
     matrix, notes = prepared(table, settings)
     rows, final = held_out(matrix, settings.seed)
     rows, sampled = affordable_rows(
         rows, settings.seed, lambda m: 2 * search_cost(settings.model, m)
     )
-    validation, searches = CrossValidation(rows, settings.model, settings.seed), []
-    for direction, start in (("forward", "no features"), ("backward", "all the features")):
-        yield Text(f"{direction.capitalize()} selection", "heading")
-        steps = search(validation, direction, settings.whole)  # type: ignore[arg-type]
-        found = yield from redrawing(steps, partial(search_table, names=rows.names))
-        searches.append(found)
-        act, end = ("adding", "helped") if direction == "forward" else ("removing", "came free")
-        stop = "" if found.steps[-1].taken else f" It stopped when no further step {end}."
-        yield Text(
-            f"With {start}, tuning accuracy is {percent(found.start)}. Each cell is the accuracy "
-            f"after {act} that feature.{stop} It keeps {count(len(found.chosen), 'feature')}, in bold.",
-            "quiet",
-        )
-    yield Text("Filter: each feature alone", "heading")
+    validation, draw = (
+        CrossValidation(rows, settings.model, settings.seed),
+        partial(search_group, rows.names),
+    )
+    forward = yield from redrawing(search(validation, "forward", settings.whole), draw)
     order, bars = ranking(rows)
-    yield bars
-    yield Text("Information gain, in bits. It needs no model, and cannot see teamwork.", "quiet")
-    results = yield from outcomes(validation, final, searches)
-    yield Text("On rows that no search saw", "heading")
+    lesson = Text("Information gain, in bits. It needs no model, and cannot see teamwork.", "quiet")
+    yield Group([Text("Filter: each feature alone", "heading"), bars, lesson])
+    backward = yield from redrawing(search(validation, "backward", settings.whole), draw)
+    results = yield from outcomes(validation, final, [forward, backward])
     lines = [
-        Row([r.method, str(len(r.features)), percent(r.tuning), percent(r.final)]) for r in results
+        Row(
+            [
+                r.method,
+                ", ".join(r.features)
+                if 0 < len(r.features) < 4
+                else count(len(r.features), "feature"),
+                percent(r.tuning),
+                percent(r.final),
+            ]
+        )
+        for r in results
     ]
-    yield Table(["Method", "Features", "Tuning", "Final"], lines)
-    how = f"Tuning is by five folds of {len(rows):,} rows. Final accuracy is on {len(final):,} others."
-    yield Text(" ".join([how, *notes, *sampled]), "quiet")
+    how = f"Tuning is by five folds of {len(rows):,} rows. Final is on {len(final):,} that no search saw."
+    summary = Table(["Method", "Keeps", "Tuning", "Final"], lines)
+    yield Group([summary, Text(" ".join([how, *notes, *sampled]), "quiet")], leading=True)
     return {
         "outcomes": results,
         "ranked": [rows.names[j] for j in order],
@@ -155,11 +169,11 @@ def selection(table: DataTable, settings: Settings) -> Showing:
 
 
 def redrawing(
-    steps: Generator[Any, Any, Search], draw: Callable[[Search], Table]
+    steps: Generator[Any, Any, Search], draw: Callable[[Search], Group]
 ) -> Generator[Any, Any, Search]:
     """Passes a search's work on, and keeps one table up to date with its steps."""
     results = None
-    yield Table([], [])
+    yield Group([])
     try:
         while True:
             item = steps.send(results)
@@ -227,8 +241,8 @@ def comparison(table: DataTable, settings: Settings) -> Showing:
     ]
     yield Bars(bars, float(means[0]))
     how = (
-        "Accuracy in ten stratified folds, ± its standard deviation between them. The upright line is "
-        "always answering the commonest class. All but kNN are scikit-learn's, and ignore its settings."
+        "Accuracy in ten stratified folds, ± its standard deviation between them. The red line is "
+        "for always giving the commonest class. All but kNN are scikit-learn's, and ignore its settings."
     )
     yield Text(" ".join([how, *notes, *sampled]), "quiet")
     return {"models": names, "accuracy": means, "spread": spreads, "notes": [*notes, *sampled]}

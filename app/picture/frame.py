@@ -71,7 +71,9 @@ def pack(header: dict[str, Any], arrays: dict[str, NDArray[Any]]) -> bytes:
     )
 
 
-def render(scene: Scene, budget: float, number: int, draft: bool) -> bytes:
+def render(
+    scene: Scene, budget: float, number: int, draft: bool, more: dict[str, Any] | None = None
+) -> bytes:
     """A `draft` stands only for a moment, so it has no note on being coarse."""
     classifier = scene.fit()
     fitted, window = classifier.fitted, scene.window
@@ -100,4 +102,4 @@ def render(scene: Scene, budget: float, number: int, draft: bool) -> bytes:
         **line_arrays("boundary", boundary),
         **line_arrays("cells", cells),
     }
-    return pack(header, arrays)
+    return pack(header | (more or {}), arrays)

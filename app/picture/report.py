@@ -1,5 +1,7 @@
 """What follows the picture: the errors, and the open topics of the Working panel."""
 
+from typing import Any
+
 from ..encoding import to_json
 from ..scene import Scene
 from ..studies.errors import errors_cost, measure
@@ -10,10 +12,14 @@ from .marks import drawable
 
 
 def report(scene: Scene, number: int) -> str:
+    return to_json(report_of(scene, number)).decode()
+
+
+def report_of(scene: Scene, number: int) -> dict[str, Any]:
     context = Context(scene, scene.fit())
     working, marks = sections(context) if scene.tab == "working" else (None, [])
     errors = measure(scene, context.classifier)
-    answer = {
+    return {
         "type": "report",
         "number": number,
         "errors": errors,
@@ -21,7 +27,6 @@ def report(scene: Scene, number: int) -> str:
         "working": working,
         "marks": drawable(marks, context.window),
     }
-    return to_json(answer).decode()
 
 
 def report_cost(scene: Scene) -> float:

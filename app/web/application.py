@@ -10,23 +10,28 @@ from fastapi.responses import JSONResponse
 from starlette.types import ASGIApp
 
 from .. import __version__, limits
+from ..classroom.access import Denied
+from ..classroom.database import Away
 from ..refusal import Refusal
+from ..settings import Settings
 from . import api, assets, exports, live, pages, tables
+from .classroom import routes, socket
+from .classroom.school import open_school
 from .guards import Guards
 from .lanes import RETRY_SECONDS, Busy, Lanes
 from .problems import explain, too_large
 
 
-@asynccontextmanager
-async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-    app.state.lanes = Lanes()
-    async with anyio.create_task_group() as tasks:
-        tasks.start_soon(app.state.lanes.workers.retire_idle)
-        yield
-        tasks.cancel_scope.cancel()
+def create_app(settings: Settings) -> ASGIApp:
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        app.state.lanes = Lanes()
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(app.state.lanes.workers.retire_idle)
+            async with open_school(settings, app.state.lanes) as app.state.school:
+                yield
+            tasks.cancel_scope.cancel()
 
-
-def create_app() -> ASGIApp:
     app = FastAPI(
         title="Boundary Lab",
         version=__version__,
@@ -36,7 +41,7 @@ def create_app() -> ASGIApp:
         max_body_size=limits.MESSAGE_BYTES,
         lifespan=lifespan,
     )
-    for module in (pages, assets, api, tables, exports, live):
+    for module in (pages, assets, api, tables, exports, live, routes, socket):
         app.include_router(module.router)
 
     @app.get("/healthz")
@@ -56,8 +61,14 @@ def create_app() -> ASGIApp:
     async def oversized(request: Request, error: Exception) -> JSONResponse:
         return JSONResponse({"detail": too_large(request.url.path)}, 413)
 
+    @app.exception_handler(Denied)
+    async def denied(request: Request, error: Denied) -> JSONResponse:
+        headers = {401: {"www-authenticate": "Bearer"}, 429: {"retry-after": "6"}}
+        return JSONResponse({"detail": str(error)}, error.status, headers.get(error.status))
+
+    @app.exception_handler(Away)
     @app.exception_handler(Busy)
-    async def busy(request: Request, error: Busy) -> JSONResponse:
+    async def busy(request: Request, error: Exception) -> JSONResponse:
         return JSONResponse({"detail": str(error)}, 503, {"retry-after": str(RETRY_SECONDS)})
 
     return Guards(app)

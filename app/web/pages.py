@@ -79,6 +79,16 @@ def playground() -> HTMLResponse:
     return page("playground", "js/main.js")
 
 
+@router.get("/classroom")
+def classroom() -> HTMLResponse:
+    return page("classroom", "js/classroom/lobby.js")
+
+
+@router.get("/room")
+def room() -> HTMLResponse:
+    return page("room", "js/classroom/main.js")
+
+
 @router.get("/features")
 def features() -> HTMLResponse:
     return page("features", "js/features/main.js")

@@ -16,6 +16,11 @@ export async function send(path, body, signal) {
     body,
     signal,
   });
+  return answered(response);
+}
+
+/** @param {Response} response */
+async function answered(response) {
   if (response.ok) return response;
   if (response.headers.get("content-type") === "application/json") {
     throw new Refusal((await response.json()).detail);
@@ -38,6 +43,16 @@ export async function* lines(response) {
     rest = whole.pop() ?? "";
     for (const line of whole) yield JSON.parse(line);
   }
+}
+
+/**
+ * @param {string} method
+ * @param {string} path
+ * @param {string} secret A password, a token or a room's key.
+ */
+export async function withSecret(method, path, secret) {
+  const headers = { authorization: `Bearer ${encodeURIComponent(secret)}` };
+  return answered(await fetch(path, { method, headers }));
 }
 
 /** @param {unknown} error Of a request. */

@@ -1,6 +1,7 @@
-/** The socket to the server. It sends the newest scene, and reconnects by itself. */
+/** The playground's line to the server. It sends the newest scene, and takes the answers. */
 
 import { unpack } from "./frame.js";
+import { Socket } from "./socket.js";
 
 /** @import { Picture, Report, Scene } from "./types.js" */
 
@@ -22,11 +23,9 @@ import { unpack } from "./frame.js";
 // Two in flight keep the server busy without building up a queue on a slow link. A few more may
 // follow at a slower pace, so that the scene which waits behind a slow fit is a recent one.
 const [IN_FLIGHT, MOST_IN_FLIGHT, SLOWER_MS] = [2, 5, 30];
-const QUIET_MS = 3000;
 
 export class Connection {
-  /** @type {WebSocket | null} */
-  #socket = null;
+  #socket;
   /** @type {Question | null} */
   #question = null;
   #unsent = false;
@@ -36,30 +35,28 @@ export class Connection {
   #sentAt = 0;
   #pictured = 0;
   #reported = 0;
-  #failures = 0;
-  #silences = 0;
-  #retry = 0;
-  #pulse;
 
   /**
    * @param {string} path
    * @param {Handlers} handlers
    */
   constructor(path, handlers) {
-    this.path = path;
     this.handlers = handlers;
-    this.#open();
-    this.#pulse = setInterval(() => this.#checkPulse(), QUIET_MS);
-    addEventListener("online", this.#reopen);
+    this.#socket = new Socket(path, {
+      opened: () => {
+        this.#sent = this.#pictured = this.#reported = 0;
+        this.#scenes.clear();
+        this.#unsent = true;
+        this.#send();
+      },
+      heard: (data) => this.#receive(typeof data === "string" ? JSON.parse(data) : unpack(data)),
+      status: handlers.status,
+      expecting: () => this.#reported !== this.#sent,
+    });
   }
 
-  #reopen = () => this.#socket ?? this.#open();
-
   close() {
-    clearInterval(this.#pulse);
-    clearTimeout(this.#retry);
-    removeEventListener("online", this.#reopen);
-    this.#hangUp();
+    this.#socket.close();
   }
 
   /** @param {Question} question */
@@ -70,63 +67,18 @@ export class Connection {
   }
 
   #send() {
-    if (!this.#unsent || !this.#question || this.#socket?.readyState !== WebSocket.OPEN) return;
+    if (!this.#unsent || !this.#question || !this.#socket.open) return;
     const { scene, view, moving } = this.#question;
     const room = performance.now() - this.#sentAt > SLOWER_MS ? MOST_IN_FLIGHT : IN_FLIGHT;
     if (moving && this.#sent - this.#pictured >= room) return;
     this.#sentAt = performance.now();
     this.#unsent = false;
     this.#scenes.set(++this.#sent, scene);
-    this.#socket.send(JSON.stringify({ scene: { ...scene, view }, moving }));
-  }
-
-  #open() {
-    clearTimeout(this.#retry);
-    const address = new URL(this.path, document.baseURI);
-    address.protocol = address.protocol.replace("http", "ws");
-    const socket = new WebSocket(address);
-    this.#socket = socket;
-    this.#sent = this.#pictured = this.#reported = this.#silences = 0;
-    this.#scenes.clear();
-    socket.binaryType = "arraybuffer";
-    socket.onopen = () => {
-      this.#failures = 0;
-      this.handlers.status(true);
-      this.#unsent = true;
-      this.#send();
-    };
-    socket.onmessage = ({ data }) =>
-      this.#receive(typeof data === "string" ? JSON.parse(data) : unpack(data));
-    socket.onclose = () => this.#lose();
-  }
-
-  #hangUp() {
-    if (this.#socket) {
-      Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
-    }
-    this.#socket = null;
-  }
-
-  #lose() {
-    this.#hangUp();
-    this.handlers.status(false);
-    // The random part keeps a whole hall from reconnecting at the same instant.
-    const wait = Math.min(2000, 200 * 2 ** this.#failures++) * (0.75 + Math.random() / 2);
-    this.#retry = setTimeout(() => this.#open(), wait);
-  }
-
-  /** A sleeping phone or a changed network can leave a socket open but dead. */
-  #checkPulse() {
-    const socket = this.#socket;
-    const open = socket?.readyState === WebSocket.OPEN;
-    if (!socket || (open && this.#reported === this.#sent)) return;
-    if (++this.#silences > 2) this.#lose();
-    else if (open) socket.send("ping");
+    this.#socket.send({ scene: { ...scene, view }, moving });
   }
 
   /** @param {any} reply */
   #receive(reply) {
-    this.#silences = 0;
     const { type, number } = reply;
     if (type === "study") this.handlers.study?.({ ...reply, current: number === this.#sent });
     const scene = this.#scenes.get(number);

@@ -4,7 +4,7 @@ const TYPES = { u2: Uint16Array, u4: Uint32Array };
 
 /**
  * @param {ArrayBuffer} buffer
- * @returns {Omit<import("./types.js").Picture, "scene">}
+ * @returns {any} Its header, with a picture's arrays.
  */
 export function unpack(buffer) {
   const length = new DataView(buffer).getUint32(0, true);

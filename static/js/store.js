@@ -23,6 +23,20 @@ export class Store {
     this.future = future;
   }
 
+  /** Whether a gesture has begun and not ended, even if the pointer is at rest. */
+  get held() {
+    return this.#before !== null;
+  }
+
+  /**
+   * A scene from elsewhere, in which undo could only bring back something stale.
+   * @param {Scene} scene
+   */
+  adopt(scene) {
+    [this.#before, this.past, this.future] = [null, [], []];
+    this.show(scene);
+  }
+
   /** @param {() => void} listener Called now, and after every change. */
   subscribe(listener) {
     this.#listeners.push(listener);

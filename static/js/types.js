@@ -14,7 +14,7 @@
  * @property {Point[]} points
  * @property {Class[]} classes
  * @property {{x: string, y: string, equal: boolean, x_levels: string[] | null,
- *   y_levels: string[] | null}} axes
+ *   y_levels: string[] | null, jitter: Pair}} axes
  * @property {string} about
  * @property {Model} model
  * @property {Model[]} rivals
@@ -111,6 +111,7 @@
  *   | {kind: "formula", pieces: MathNode[]}
  *   | {kind: "buttons", buttons: Button[], joined: boolean}
  *   | {kind: "brushes"}
+ *   | {kind: "group", blocks: any[], leading: boolean}
  *   | {kind: "bars", bars: Bar[], upright: number | null}
  *   | {kind: "table", head: string[], rows: Row[], shades: number[][]}} Block
  * @typedef {{name: string, title: string, blocks: Block[] | null}} Section

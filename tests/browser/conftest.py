@@ -1,13 +1,14 @@
 import pytest
 from playwright.sync_api import sync_playwright
 
+from ..services import NAME
 from .driver import DESKTOP, Playground, launch
 
 
 @pytest.fixture(scope="package")
 def browser():
     with sync_playwright() as playwright:
-        yield launch(playwright)
+        yield launch(playwright, f"--host-resolver-rules=MAP {NAME} 127.0.0.1", "--no-proxy-server")
 
 
 @pytest.fixture

@@ -80,7 +80,7 @@ def test_the_preview_is_corrected_and_a_category_becomes_an_axis(visit, device):
     plot(app)
     assert app.page.locator("#plot .ytick text").all_text_contents() == ["red", "blue"]
     assert [row[1:] for row in app.rows()[-2:]] == [(1, "élan"), (0, "yak")]
-    assert "<b>.csv" in app.text("#set-about") and "scaling range" in app.text("#more summary")
+    assert "<b>.csv" in app.text("#set-about") and "range scaling" in app.text("#more summary")
     app.page.evaluate("scrollTo(0, 0)")
     app.click(1700, 0.8)
     assert app.rows()[-1][1] == 1
@@ -114,9 +114,9 @@ def test_the_features_page_leads_from_a_table_to_a_pair_in_the_playground(visit)
     page.get_by_role("button", name="Study all features").click()
     expect(page.locator("#matrix button")).to_have_count(42)
     page.get_by_role("radio", name="Selection").check()
-    expect(page.locator("#study-blocks tr", has_text="Backward")).to_contain_text("100.0%")
+    expect(page.locator("#study-blocks .leading tr", has_text="Backward")).to_contain_text("100.0%")
     page.get_by_role("radio", name="Irrelevant").check()
-    page.get_by_label("Add irrelevant ones", exact=True).fill("30")
+    page.get_by_label("Irrelevant features", exact=True).fill("30")
     page.keyboard.press("Enter")
     expect(page.locator("#study-blocks .answer")).to_contain_text("With 30 irrelevant features")
     page.get_by_role("radio", name="Models").check()
@@ -126,6 +126,7 @@ def test_the_features_page_leads_from_a_table_to_a_pair_in_the_playground(visit)
     page.get_by_role("button", name="right key against left key").click()
     page.wait_for_selector("#plot .point")
     assert (app.scene["axes"]["x"], app.text("#training-error")) == ("left key", "0.0%")
+    assert app.scene["model"]["scale"] == "range"
     assert "refitted on these two of its 7" in app.text("#set-about")
 
 

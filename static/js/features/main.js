@@ -47,11 +47,18 @@ const showBlocks = blockList(byId("study-blocks"), {
   pointAt() {},
 });
 
-/** @type {(x: string, y: string) => Promise<void>} */
-const openPair = (x, y) =>
-  request("api/tables/scene", formOf(table, { x, y })).then(openInPlayground, (error) =>
-    toast(whyNot(error)),
-  );
+/** @type {(x: string, y: string) => Promise<void>} With the same kNN as here. */
+async function openPair(x, y) {
+  const weights = new Map(Object.entries(settings.weights));
+  const own = { ...settings.model, weight_x: weights.get(x) ?? 1, weight_y: weights.get(y) ?? 1 };
+  try {
+    const scene = await request("api/tables/scene", formOf(table, { x, y }));
+    const about = scene.about.replace(/ Scaling is on[^.]*\./, "");
+    openInPlayground({ ...scene, about, model: { ...scene.model, ...own } });
+  } catch (error) {
+    toast(whyNot(error));
+  }
+}
 
 /** @param {"running" | "stopped" | "done"} state */
 function showState(state) {
@@ -67,6 +74,7 @@ async function run() {
   sessionStorage.setItem(SAVED, JSON.stringify({ table: table.name, settings, study }));
   setText(byId("study-about"), ABOUT[study]);
   setText(byId("study-fault"), "");
+  byId("irrelevant").hidden = study === "pairs" || (study !== "irrelevant" && !settings.irrelevant);
   byId("whole-key").hidden = study !== "selection";
   inputById("whole").checked = settings.whole;
   byId("study-progress").removeAttribute("value");

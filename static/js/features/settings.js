@@ -43,7 +43,7 @@ export function knnControls(current, change) {
     return { name, ...control };
   });
   const noise = numberControl({
-    title: "Add irrelevant ones",
+    title: "Irrelevant features",
     help: "Columns of pure noise, added to the table in every study but Pairs.",
     min: 0,
     max: 100,

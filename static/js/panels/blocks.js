@@ -207,6 +207,17 @@ const VIEWS = {
       },
     };
   },
+  group(page) {
+    const element = make("div", { className: "blocks group" });
+    const show = blockList(element, page);
+    return {
+      element,
+      show({ blocks, leading }) {
+        element.classList.toggle("leading", leading);
+        show(blocks);
+      },
+    };
+  },
   brushes() {
     const labels = ["Train", "Tune", "Test"].map((role) => {
       const radio = make("input", { type: "radio", name: "tool", value: role.toLowerCase() });

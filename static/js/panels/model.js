@@ -127,7 +127,11 @@ export function modelPanel(store) {
     const altered = controls
       .map(({ parameter }) => parameter)
       .filter((each) => !each.main && applies(each, model) && model[each.name] !== each.default)
-      .map(({ name }) => `${name.replace("_", " ")} ${model[name]}`.replace("scale", "scaling"));
+      .map(({ name }) =>
+        name === "scale"
+          ? `${model[name]} scaling`.replace("none", "no")
+          : `${name.replace("_", " ")} = ${model[name]}`,
+      );
     setText(byId("more-changed"), altered.length ? `: ${altered.join(", ")}` : "");
     for (const { parameter, label, element, show } of controls) {
       element.hidden = !applies(parameter, model);

@@ -55,7 +55,12 @@ export function pointEditor(plot) {
     if (chosen !== row) plot.chosen = chosen;
   });
   addEventListener("keydown", ({ key }) => key === "Escape" && close());
-  store.subscribe(() => (store.scene.points[row] !== editing || store.moving) && close());
+  store.subscribe(() => {
+    if (!editing) return;
+    row = store.scene.points.indexOf(editing); // In a room, other people's points come and go.
+    if (row < 0 || store.moving) close();
+    else plot.chosen = row;
+  });
 
   return (chosen, pane) => {
     const { scene } = store;

@@ -41,7 +41,7 @@ function captionOf(store, pane, place) {
   return {
     /** @param {Picture} picture */
     showPicture({ caption, notes }) {
-      setText(name, `${place + 1}. ${caption}`);
+      setText(name, store.scene.rivals.length ? `${place + 1}. ${caption}` : caption);
       name.setAttribute("title", [caption, ...notes].join("\n"));
     },
     /** @param {Report} report */

@@ -74,13 +74,26 @@ export function takeNumbers(box, line, rule, accept, cleared) {
  */
 export function takeCoordinate(box, line, levels, value, accept) {
   takeNumbers(box, line, COORDINATE, accept).value = levels?.[value] ?? String(value);
-  if (!levels) return;
   box.onchange = () => {
-    const typed = box.value.trim();
-    const exact = levels.indexOf(typed);
-    const place =
-      exact < 0 ? levels.findIndex((name) => name.toLowerCase() === typed.toLowerCase()) : exact;
-    markFault(box, line, place < 0 ? `Type one of ${levels.slice(0, 8).join(", ")}.` : "");
-    if (place >= 0) accept(place);
+    const typed = readCoordinate(box, line, levels);
+    if (typed !== null) accept(typed);
   };
+}
+
+/**
+ * @param {HTMLInputElement} box
+ * @param {HTMLElement} line
+ * @param {string[] | null} levels
+ * @returns {number | null} Null if it is mistyped, which is then marked.
+ */
+export function readCoordinate(box, line, levels) {
+  const typed = box.value.trim();
+  let value = read(typed, COORDINATE);
+  if (levels) {
+    const loosely = levels.findIndex((name) => name.toLowerCase() === typed.toLowerCase());
+    const place = levels.includes(typed) ? levels.indexOf(typed) : loosely;
+    value = place < 0 ? `Type one of ${levels.slice(0, 8).join(", ")}.` : place;
+  }
+  markFault(box, line, typeof value === "string" ? value : "");
+  return typeof value === "string" ? null : value;
 }

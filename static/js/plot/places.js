@@ -1,4 +1,4 @@
-/** Where points are shown. On a categorical axis they are jittered, so that none hides another. */
+/** Where points are shown. Where many share a value they are jittered, so that none hides another. */
 
 /** @import { Point, Scene } from "../types.js" */
 
@@ -18,12 +18,13 @@ const jittered = new WeakMap();
  * @returns {Point[]} A point that has not changed is the same object as before.
  */
 export function shownPoints({ points, axes }) {
-  if (!axes.x_levels && !axes.y_levels) return points;
+  const [across, up] = [axes.x_levels ? 1 : axes.jitter[0], axes.y_levels ? 1 : axes.jitter[1]];
+  if (!across && !up) return points;
   return points.map((point, row) => {
     const known = jittered.get(point);
     if (known?.row === row) return known.shown;
-    const x = point.x + (axes.x_levels ? jitter(row, 0) : 0);
-    const shown = { ...point, x, y: point.y + (axes.y_levels ? jitter(row, 1) : 0) };
+    const x = point.x + across * jitter(row, 0);
+    const shown = { ...point, x, y: point.y + up * jitter(row, 1) };
     jittered.set(point, { row, shown });
     return shown;
   });

@@ -18,10 +18,14 @@ export class Plot {
   /** @type {number | null} The point that the pointer is over, here or in a table. */
   pointed = null;
   onPointing = () => {};
+  /** What a press may do. A room takes some of it away. */
+  may = { add: true, pan: true, move: (/** @type {number} */ _row) => true };
+  /** @type {number[]} Points that are always ringed. */
+  own = [];
   /** @type {() => Mark[]} */
   studyMarks = () => [];
   /** @type {Report | null} */
-  #report = null;
+  report = null;
   #figure;
   #grips;
   #canvas;
@@ -106,9 +110,15 @@ export class Plot {
     document.dispatchEvent(new CustomEvent("boundary-painted", { detail }));
   }
 
+  /** Leaves only the points. */
+  forget() {
+    this.regions.picture = this.report = null;
+    this.refresh();
+  }
+
   /** @param {Report} report */
   showReport(report) {
-    this.#report = report;
+    this.report = report;
     this.refresh();
   }
 
@@ -147,12 +157,12 @@ export class Plot {
     const sheet = { context, viewport, scene };
     const { picture } = this.regions;
     const marks = picture?.marks ?? [];
-    if (this.#report && this.#report.scene.model.kind === picture?.scene.model.kind) {
-      drawMarks(sheet, this.#report.marks);
+    if (this.report && this.report.scene.model.kind === picture?.scene.model.kind) {
+      drawMarks(sheet, this.report.marks);
     }
     drawMarks(sheet, [...this.studyMarks(), ...marks]);
-    if (this.#report) {
-      const { errors, scene: judged } = this.#report;
+    if (this.report) {
+      const { errors, scene: judged } = this.report;
       // Rings follow their points through a drag. Once rows come or go, they wait for the next report.
       const points = shownPoints(judged.points.length === scene.points.length ? scene : judged);
       const ringed = new Set(); // One ring on a point is enough.
@@ -167,6 +177,12 @@ export class Plot {
         );
       }
     }
-    drawRings(sheet, [shownPoints(scene)[this.chosen ?? this.pointed ?? -1]], RINGS.chosen);
+    const shown = shownPoints(scene);
+    const lit = [...this.own, this.chosen ?? this.pointed ?? -1];
+    drawRings(
+      sheet,
+      lit.map((row) => shown[row]),
+      RINGS.chosen,
+    );
   }
 }

@@ -55,7 +55,7 @@ export function listenToPointer(plot, { tool, label, edit }) {
       const gesture = (event.button === 1 || event.shiftKey ? pan : TOOLS[tool()])(hand, pixel);
       press = { gesture, start: pixel, moved: false, dismisses };
       plot.refresh();
-    } else if (pressed.size === 2) {
+    } else if (pressed.size === 2 && plot.may.pan) {
       abandon(); // The first finger was the start of a pinch, not an edit.
       const { viewport } = plot;
       const from = spreadOf([...pressed.values()]);
@@ -120,6 +120,7 @@ export function listenToPointer(plot, { tool, label, edit }) {
   element.addEventListener(
     "wheel",
     (event) => {
+      if (!plot.may.pan) return;
       event.preventDefault();
       if (press) return; // The view stays still during a drag.
       const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);

@@ -54,6 +54,7 @@ function pointsNear(plot, from, to, radius) {
  */
 function place({ plot, label }, pixels) {
   const { store, viewport } = plot;
+  if (!plot.may.add) return;
   const room = limits.points - store.scene.points.length;
   const inside = pixels.filter((pixel) => viewport.holds(pixel));
   if (inside.length > room) {
@@ -66,6 +67,7 @@ function place({ plot, label }, pixels) {
 /** @type {Tool} */
 export function pan({ plot }, start) {
   const { store, viewport } = plot;
+  if (!plot.may.pan) return { move() {} };
   return { move: (to) => store.show({ ...store.scene, view: viewport.moved(start, to, 1) }, true) };
 }
 
@@ -76,8 +78,8 @@ export function pan({ plot }, start) {
  * @returns {{row?: number, handle?: import("./handles.js").Handle}} What a drag from there would move.
  */
 export function grabbed(plot, pixel, reach) {
-  const handle = handleAt(plot, pixel, reach);
-  const [row] = handle?.small ? [] : pointsNear(plot, pixel, pixel, reach);
+  const handle = plot.may.pan ? handleAt(plot, pixel, reach) : undefined;
+  const [row] = handle?.small ? [] : pointsNear(plot, pixel, pixel, reach).filter(plot.may.move);
   return row === undefined ? { handle } : { row };
 }
 
@@ -89,7 +91,7 @@ function add(hand, start) {
     const { move } = handle ?? pan(hand, start);
     return handle?.small ? { move } : { move, click: () => place(hand, [start]) };
   }
-  const point = shownPoints(plot.store.scene)[row];
+  const point = plot.store.scene.points[row];
   const [x, y] = plot.viewport.toPixels(point.x, point.y);
   plot.chosen = row;
   return {

@@ -2,6 +2,7 @@
 
 import { make, theme } from "../dom.js";
 import { arrowOnScreen } from "../plot/arrow.js";
+import { RINGS } from "../plot/marks.js";
 import { chartImage, plain } from "../plot/plotly.js";
 import { axesOf, tracesOf } from "../plot/points.js";
 import { Viewport } from "../plot/viewport.js";
@@ -33,7 +34,7 @@ export function frameOf({ store, viewport }) {
   return {
     scene,
     viewport: own,
-    margin: { l: margin.l + 14, r: Math.min(380, 115 + 8 * longest), t: 40, b: 56 },
+    margin: { l: margin.l + 14, r: Math.min(380, Math.max(190, 115 + 8 * longest)), t: 52, b: 56 },
   };
 }
 
@@ -56,6 +57,23 @@ function boundaryTraces({ boundary, window: [left, right, bottom, top] }) {
   }
   return [{ x, y, mode: "lines", showlegend: false, line: { color: theme("--ink"), width: 1.8 } }];
 }
+
+/** @param {Plot} plot */
+const ringKeys = (plot) =>
+  /** @type {const} */ (["training", "unseen"])
+    .filter((kind) => plot.shown[kind] && plot.report?.errors[kind]?.wrong.length)
+    .map((kind) => ({
+      x: [null],
+      y: [null],
+      mode: "markers",
+      name: `${kind} mistake`,
+      marker: {
+        symbol: "circle-open",
+        size: 14,
+        color: RINGS[kind].colour,
+        line: { width: RINGS[kind].width },
+      },
+    }));
 
 /**
  * @param {Frame} frame
@@ -113,7 +131,7 @@ export function figureImage(frame, format, scale, filling) {
       sizex: x[1] - x[0],
       sizey: y[1] - y[0],
     };
-    traces = [...boundaryTraces(filling.picture), ...traces];
+    traces = [...boundaryTraces(filling.picture), ...traces, ...ringKeys(filling.plot)];
     Object.assign(layout, {
       paper_bgcolor: theme("--paper"),
       title: { text: plain(filling.title), font: { size: 15 }, xref: "paper", x: 0 },

@@ -67,7 +67,7 @@ export function importer({ plot, study }) {
     try {
       const found = await request("api/tables", formOf(next), signal);
       table = next;
-      showReading(found, choose);
+      showReading(found, next.choices.gaps, choose);
       showPreview(found, next, choose);
       setText(byId("import-fault"), found.obstacle ?? "");
       inputById("import-plot").disabled = Boolean(found.obstacle);
@@ -79,7 +79,7 @@ export function importer({ plot, study }) {
       });
     } catch (error) {
       const correctable = error instanceof Refusal && /decimal mark|header/.test(error.message);
-      if (!table && correctable) showReading(next.choices, choose);
+      if (!table && correctable) showReading(next.choices, next.choices.gaps, choose);
       throw error;
     }
   }

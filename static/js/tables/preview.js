@@ -34,9 +34,10 @@ const AFRESH = { label: null, x: null, y: null, kinds: {}, merge: {} };
 /**
  * How the file is read. These are offered even when it could not be.
  * @param {Partial<Description>} found
+ * @param {string[] | undefined} gaps
  * @param {Choose} choose
  */
-export function showReading({ header, decimal = "", sheets = [] }, choose) {
+export function showReading({ header, decimal = "", sheets = [] }, gaps, choose) {
   /** @type {[string, string][]} */
   const firstRow = [
     ["true", "names"],
@@ -53,6 +54,12 @@ export function showReading({ header, decimal = "", sheets = [] }, choose) {
     ),
     field("Decimal mark", marks, decimal, (value) => choose({ decimal: value })),
   ];
+  const box = make("input", {
+    type: "text",
+    value: (gaps ?? ["?", "NA", "NaN", "null"]).join(" "),
+  });
+  box.onchange = () => choose({ gaps: box.value.split(/\s+/).filter(Boolean) });
+  fields.push(make("label", { className: "field" }, "Gaps are", box));
   if (sheets.length > 1) {
     fields.push(
       field("Sheet", optionsOf(sheets), sheets[0], (sheet) => choose({ ...AFRESH, sheet })),
@@ -70,9 +77,12 @@ function tableOf({ columns, cells, label, x, y }, kinds, choose) {
   const tones = columns.map(({ name, kind }) =>
     [label, x, y].includes(name) ? "used" : ["id", "text"].includes(kind) ? "unused" : "",
   );
+  // In a wide table, the columns in use come first, so that they are in sight.
+  const rank = (/** @type {number} */ j) => Number(columns.length > 8 && tones[j] !== "used");
+  const order = [...columns.keys()].sort((a, b) => rank(a) - rank(b));
   /** @type {(tag: "th" | "td", contents: (Node | string)[]) => HTMLElement} */
   const row = (tag, contents) =>
-    make("tr", {}, ...contents.map((content, j) => make(tag, { className: tones[j] }, content)));
+    make("tr", {}, ...order.map((j) => make(tag, { className: tones[j] }, contents[j])));
   const pickers = columns.map(({ name, kind }) =>
     name === label
       ? "the class"

@@ -1,0 +1,83 @@
+"""Who may do what, and limits on guessing that cannot lock a lecture hall out.
+
+A hall shares one IP address, so a guesser in it must not use up everybody's tries. Only wrong guesses
+cost one. Secrets that are too long to guess are never limited: the sign-in link, a room's key, a
+member's token, and the invitation in the QR code.
+"""
+
+import base64
+import hashlib
+import hmac
+import ipaddress
+import time
+from contextlib import suppress
+
+MOST_ADDRESSES = 10_000
+
+
+class Denied(Exception):
+    def __init__(self, status: int, reason: str) -> None:
+        super().__init__(reason)
+        self.status = status
+
+
+def keyed(key: str, text: str) -> str:
+    digest = hmac.digest(key.encode(), text.encode(errors="replace"), "sha256")
+    return base64.urlsafe_b64encode(digest[:18]).decode()
+
+
+def same(given: str, secret: str) -> bool:
+    return hmac.compare_digest(keyed("", given), keyed("", secret))
+
+
+def member_id(code: str, token: str) -> str:
+    return hashlib.sha256(f"{code}:{token}".encode()).hexdigest()[:32]
+
+
+def network_of(address: str) -> str:
+    """One IPv6 customer has a whole /64 of addresses."""
+    with suppress(ValueError):
+        parsed = ipaddress.IPv6Address(address)
+        return str(parsed.ipv4_mapped or ipaddress.IPv6Network((int(parsed), 64), strict=False))
+    return address
+
+
+class Allowance:
+    """For each key: so many at once, and then so many a second."""
+
+    def __init__(self, burst: int, rate: float) -> None:
+        self.burst, self.rate = burst, rate
+        self._full_at: dict[str, float] = {}
+
+    def wait(self, key: str) -> float:
+        """Seconds until there is one to spend."""
+        return max(0, self._full_at.get(key, 0) - time.monotonic() - (self.burst - 1) / self.rate)
+
+    def spend(self, key: str, amount: int = 1) -> None:
+        start = max(self._full_at.pop(key, 0), time.monotonic())
+        self._full_at[key] = start + amount / self.rate
+        if len(self._full_at) > MOST_ADDRESSES:
+            del self._full_at[next(iter(self._full_at))]
+
+
+class Host:
+    """Without a chosen password, the generated one is the token itself."""
+
+    def __init__(self, secret: str, password: str | None) -> None:
+        self.token = keyed(secret, f"host:{password or ''}")
+        self._password = password
+        self._wrong = Allowance(10, 1 / 6)
+
+    def check(self, spellings: list[str], network: str) -> None:
+        given = spellings[0]
+        if same(given, self.token):
+            return
+        if given and self._wrong.wait(network):
+            raise Denied(429, "There have been too many wrong passwords. Wait a minute.")
+        if self._password and any(same(each, self._password) for each in spellings):
+            return
+        if given:
+            self._wrong.spend(network)
+        raise Denied(
+            401, "That is not the host's password." if given else "This needs the host's password."
+        )

@@ -1,0 +1,57 @@
+"""The messages that everyone in a room shares. Each is computed and compressed once."""
+
+import zlib
+from typing import Any
+
+from .. import limits
+from ..encoding import to_json
+from ..picture.frame import draft_budget, pack, picture_cost, render
+from ..picture.report import report_cost, report_of
+from ..scene import Scene
+
+DRAFT_CELLS, RESTING_CELLS = 256, 560
+NARROWEST, WIDEST = 0.95, 1.45  # The shapes of plot that a student's page can have.
+
+
+def squeezed(message: bytes) -> bytes:
+    return zlib.compress(message, 1)
+
+
+def scene_message(scene: dict[str, Any]) -> tuple[int, bytes]:
+    """Its edition, by which patches name it, and the message."""
+    edition = zlib.crc32(to_json(scene))
+    return edition, squeezed(pack({"type": "scene", "edition": edition, "scene": scene}, {}))
+
+
+def for_all_screens(document: dict[str, Any], draft: bool) -> Scene:
+    """With equal axes, each screen shows more than the view along one of them."""
+    (left, right), (bottom, top) = document["view"]["x"], document["view"]["y"]
+    width, height = right - left, top - bottom
+    across = up = 0.0
+    if document["axes"]["equal"]:
+        across, up = max(0, height * WIDEST - width) / 2, max(0, width / NARROWEST - height) / 2
+    edge, cells = 10 * limits.COORDINATE, DRAFT_CELLS if draft else RESTING_CELLS
+    x, y = (
+        [max(-edge, left - across), min(edge, right + across)],
+        [max(-edge, bottom - up), min(edge, top + up)],
+    )
+    view = {"x": x, "y": y, "width": cells, "height": cells}
+    return Scene.model_validate({**document, "view": view, "rivals": []})
+
+
+def budget_for(scene: Scene, draft: bool) -> float:
+    return draft_budget(scene) if draft else limits.SHARP_BUDGET
+
+
+def planned(document: dict[str, Any], draft: bool) -> tuple[Scene, float, float]:
+    """The scene to draw, and the costs of its picture and its report."""
+    scene = for_all_screens(document, draft)
+    return scene, picture_cost(scene, budget_for(scene, draft)), report_cost(scene)
+
+
+def picture_message(scene: Scene, number: int, draft: bool, about: dict[str, Any]) -> bytes:
+    return squeezed(render(scene, budget_for(scene, draft), number, draft, about))
+
+
+def report_message(scene: Scene, about: dict[str, Any]) -> bytes:
+    return squeezed(pack({**report_of(scene, 0), "working": None, **about}, {}))

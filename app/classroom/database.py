@@ -1,0 +1,114 @@
+"""The database: SQLite for one process, or PostgreSQL for any number."""
+
+import secrets
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+import anyio
+import anyio.to_thread
+import sqlalchemy as sa
+from alembic import command
+from alembic.config import Config
+from alembic.util import CommandError
+
+from ..refusal import Refusal
+from .schema import settings
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+MIGRATION_LOCK = 0xB0DA
+CONNECTIONS = 4
+
+
+class Away(Exception):
+    """The database cannot be reached. What was asked may or may not have been done: ask again."""
+
+
+def engine_for(address: str) -> sa.Engine:
+    try:
+        url = sa.make_url(address)
+    except (sa.exc.ArgumentError, ValueError):
+        url = sa.URL.create("none")
+    if url.get_backend_name() in ("postgresql", "postgres"):
+        return sa.create_engine(
+            url.set(drivername="postgresql+psycopg"),
+            pool_pre_ping=True,
+            hide_parameters=True,
+            connect_args={"connect_timeout": 5, "tcp_user_timeout": 10_000},
+        )
+    if url.get_backend_name() != "sqlite" or not url.database:
+        raise Refusal("--database must be postgresql://user@host/name, or sqlite:///path.")
+    Path(url.database).parent.mkdir(parents=True, exist_ok=True)
+    Path(url.database).touch(0o600)  # It holds the rooms' keys.
+    engine = sa.create_engine(url, hide_parameters=True)
+
+    @sa.event.listens_for(engine, "connect")
+    def configure(connection: Any, _: Any) -> None:
+        connection.isolation_level = None  # Python's own would begin no transaction for DDL.
+        for pragma in (
+            "foreign_keys=ON",
+            "journal_mode=WAL",
+            "synchronous=FULL",
+            "secure_delete=ON",
+        ):
+            connection.execute(f"PRAGMA {pragma}")
+
+    sa.event.listen(
+        engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN IMMEDIATE")
+    )
+    return engine
+
+
+def migrate(connection: sa.Connection) -> str:
+    """Brings the tables up to date. Gives the secret that all servers on this database share."""
+    if connection.dialect.name == "postgresql":  # Several servers may start at once.
+        connection.execute(sa.select(sa.func.pg_advisory_xact_lock(MIGRATION_LOCK)))
+    config = Config(attributes={"connection": connection})
+    config.set_main_option(
+        "script_location", str(Path(__file__).parent / "migrations").replace("%", "%%")
+    )
+    try:
+        command.upgrade(config, "head")
+    except CommandError as error:
+        raise Refusal(
+            "The rooms database is from a newer Boundary Lab. Upgrade this one."
+        ) from error
+    secret: str | None = connection.scalar(
+        sa.select(settings.c.value).where(settings.c.name == "secret")
+    )
+    if secret is None:
+        secret = secrets.token_hex(32)
+        connection.execute(settings.insert().values(name="secret", value=secret))
+    return secret
+
+
+class Database:
+    def __init__(self, address: str) -> None:
+        self.engine = engine_for(address)
+        self.shared = self.engine.dialect.name == "postgresql"
+        self._threads = anyio.CapacityLimiter(CONNECTIONS if self.shared else 1)
+
+    def transact(
+        self,
+        work: Callable[Concatenate[sa.Connection, Arguments], Result],
+        *arguments: Arguments.args,
+        **named: Arguments.kwargs,
+    ) -> Result:
+        try:
+            with self.engine.begin() as connection:
+                return work(connection, *arguments, **named)
+        except (sa.exc.OperationalError, sa.exc.InterfaceError) as error:
+            raise Away("The rooms database is out of reach. Try again in a moment.") from error
+
+    async def run(
+        self,
+        work: Callable[Concatenate[sa.Connection, Arguments], Result],
+        *arguments: Arguments.args,
+        **named: Arguments.kwargs,
+    ) -> Result:
+        """One transaction, off the event loop. When this returns, it is on the disk."""
+        return await anyio.to_thread.run_sync(
+            lambda: self.transact(work, *arguments, **named), limiter=self._threads
+        )

@@ -1,0 +1,46 @@
+"""Everything that a room's students gave, as CSV for the lecturer."""
+
+from typing import Any
+
+import orjson
+import sqlalchemy as sa
+
+from ..export.spreadsheet import as_csv
+from .rooms import as_lecturer
+from .schema import answers, members, points
+
+COLUMNS = (
+    "activity",
+    "round",
+    "nickname",
+    "class",
+    "x",
+    "y",
+    "right",
+    "model",
+    "training error",
+    "test error",
+)
+
+
+def results(connection: sa.Connection, code: str, key: str) -> bytes:
+    as_lecturer(connection, code, key)
+    placed, given = (
+        connection.execute(
+            sa.select(table, members.c.nickname).join(members).where(members.c.room == code)
+        )
+        for table in (points, answers)
+    )
+    lines: list[dict[str, Any]] = [
+        {**row._mapping, "activity": "data", "class": row.label} for row in placed
+    ]
+    for row in given:
+        value, line = orjson.loads(row.value), dict(row._mapping)
+        if "label" in value:
+            line |= {"activity": "predict", "class": value["label"], "right": int(value["right"])}
+        else:
+            errors = {"training error": value["training"], "test error": value["test"]}
+            line |= {"activity": "contest", "model": value["caption"], **errors}
+        lines.append(line)
+    lines.sort(key=lambda line: (line["round"], line["nickname"].casefold()))
+    return as_csv([COLUMNS, *([line.get(name) for name in COLUMNS] for line in lines)])

@@ -1,0 +1,117 @@
+"""From settings to running server processes."""
+
+import gc
+import logging
+import multiprocessing
+import os
+import signal
+import socket
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import sqlalchemy as sa
+import uvicorn
+from starlette.types import ASGIApp
+from uvicorn.supervisors import Multiprocess
+
+from . import limits
+from .refusal import Refusal
+from .settings import Settings
+
+
+def open_database(settings: Settings) -> str:
+    """Migrates it, and gives the host's token."""
+    from .classroom.access import Host
+    from .classroom.database import Away, Database, migrate
+
+    try:
+        database = Database(settings.database)
+        token = Host(database.transact(migrate), settings.password).token
+    except Refusal as why:
+        sys.exit(str(why))
+    except (Away, OSError, sa.exc.DBAPIError) as error:
+        cause = getattr(error.__cause__ or error, "orig", error)
+        sys.exit(f"Cannot open the rooms database: {cause}\nGive another --data-dir or --database.")
+    database.engine.dispose()
+    return token
+
+
+def prepare() -> None:
+    """Load the compiled kernels, and say so if they have to be compiled first."""
+    from numba.core import event
+
+    class Announcer(event.Listener):  # type: ignore[misc]
+        said = False
+
+        def on_start(self, _: Any) -> None:
+            if not self.said:
+                print("Compiling for this machine. Only the first start does this.", flush=True)
+            self.said = True
+
+        def on_end(self, _: Any) -> None:
+            pass
+
+    with event.install_listener("numba:compile", Announcer()):
+        from .warm import warm_up
+
+        warm_up()
+
+
+def application() -> ASGIApp:
+    """Made in each server process."""
+    from .warm import warm_up
+    from .web.application import create_app
+
+    if multiprocessing.parent_process():
+        warm_up()
+    app = create_app(Settings.imported())
+    gc.freeze()  # Otherwise a full collection walks Numba's many objects in the middle of a drag.
+    sys.setswitchinterval(0.001)  # The event loop waits this long for a thread to yield the GIL.
+    return app
+
+
+def allow_many_sockets() -> None:
+    """The usual limit of 256 or 1,024 open files is less than a hall. Windows has no such limit."""
+    with suppress(ImportError, ValueError, OSError):
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(
+            resource.RLIMIT_NOFILE, (max(soft, min(hard, 10_000) if hard > 0 else 10_000), hard)
+        )
+
+
+def serve(
+    settings: Settings, listener: socket.socket, workers: int, greet: Callable[[], None]
+) -> None:
+    settings.export()
+    allow_many_sockets()
+    # Accepted sockets inherit this. Without it, small replies wait up to 40 ms to be merged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    config = uvicorn.Config(
+        f"{__name__}:application",
+        factory=True,
+        workers=workers,
+        log_level="warning",
+        # Uvicorn would believe X-Forwarded-For from loopback, and a proxy passes on what it is sent.
+        proxy_headers="FORWARDED_ALLOW_IPS" in os.environ,
+        ws_max_size=limits.MESSAGE_BYTES,
+        ws_per_message_deflate=False,
+        timeout_graceful_shutdown=3,
+        timeout_worker_healthcheck=60,
+    )
+    if workers > 1:
+        greet()
+        return Multiprocess(config, sockets=[listener]).run()
+    server = uvicorn.Server(config)
+    # Uvicorn raises the signal again when it has finished. With Python's own handlers, that would
+    # end this process before it had ended the worker. And process 1 ignores what it does not handle.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, server.handle_exit)
+    # Requests that a stop cuts short are no fault, but Uvicorn logs each with a traceback.
+    logging.getLogger("uvicorn.error").addFilter(lambda _: not server.should_exit)
+    config.load()
+    greet()
+    return server.run([listener])

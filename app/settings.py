@@ -1,0 +1,23 @@
+"""What the command passes to each server process, through the environment."""
+
+import os
+from typing import NamedTuple
+
+
+class Settings(NamedTuple):
+    host: str
+    database: str
+    password: str | None
+
+    def export(self) -> None:
+        os.environ.update(BOUNDARY_LAB_HOST=self.host, BOUNDARY_LAB_DATABASE=self.database)
+
+    @classmethod
+    def imported(cls) -> "Settings":
+        return cls(
+            os.environ["BOUNDARY_LAB_HOST"], os.environ["BOUNDARY_LAB_DATABASE"], host_password()
+        )
+
+
+def host_password() -> str | None:
+    return os.environ.get("BOUNDARY_LAB_HOST_PASSWORD") or None

@@ -1,0 +1,1 @@
+"""The classroom's routes, its socket, and the fan-out to listeners."""

@@ -1,0 +1,22 @@
+/** Who this browser is in each room. It is kept, so that a reload comes back as the same person. */
+
+/** `crypto.randomUUID` is missing on plain HTTP. */
+export const randomId = (bytes = 9) =>
+  [...crypto.getRandomValues(new Uint8Array(bytes))]
+    .map((byte) => byte.toString(16).padStart(2, "0"))
+    .join("");
+
+/** @typedef {"host" | "join" | "sign-in"} Kind */
+
+/** @type {(kind: Kind, code?: string) => string | null} */
+export const recall = (kind, code = "") => localStorage.getItem(`boundary-lab.${kind}.${code}`);
+
+/** @type {(kind: Kind, code: string, secret: string | null) => void} */
+export function remember(kind, code, secret) {
+  const name = `boundary-lab.${kind}.${code}`;
+  if (secret === null) localStorage.removeItem(name);
+  else localStorage.setItem(name, secret);
+}
+
+/** @param {string} code In two halves, to be read out. */
+export const spaced = (code) => `${code.slice(0, 3)} ${code.slice(3)}`;

@@ -1,0 +1,199 @@
+/** The lecturer's side of a room. The playground is theirs, and what they do in it goes to the room. */
+
+import { byId, changeDetector, inputById, setText } from "../dom.js";
+import { EVERYTHING, showParts } from "../parts.js";
+import { showBoard, showTally } from "./outcomes.js";
+
+/** @import { Part } from "../parts.js" */
+/** @import { Picture, Scene } from "../types.js" */
+/** @import { Line, Room, View } from "./line.js" */
+
+/** @param {Room} room The step that the room is at. */
+function stageOf({ activity, open, revealed }) {
+  if (activity === "predict") return open ? "voting" : revealed ? "answered" : "setting";
+  return activity === "contest" ? (open ? "entering" : "ranked") : activity;
+}
+
+/**
+ * A wide screen shows more than the scene's view. What the lecturer has put there must reach phones.
+ * @param {Scene} scene
+ * @param {import("../plot/viewport.js").Viewport} viewport
+ * @returns {Scene}
+ */
+function forPhones(scene, viewport) {
+  const seen = [...scene.points, ...(scene.probe ? [scene.probe] : [])].filter(({ x, y }) =>
+    viewport.holds(viewport.toPixels(x, y)),
+  );
+  const [x, y] = /** @type {const} */ (["x", "y"]).map((axis) => {
+    const [low, high] = scene.view[axis] ?? viewport[axis];
+    const [values, margin] = [seen.map((place) => place[axis]), (high - low) / 25];
+    return /** @type {[number, number]} */ ([
+      Math.min(low, Math.min(...values) - margin),
+      Math.max(high, Math.max(...values) + margin),
+    ]);
+  });
+  return { ...scene, view: { x, y } };
+}
+
+/** @type {(...parts: Part[]) => Part[]} */
+const without = (...parts) => EVERYTHING.filter((part) => !parts.includes(part));
+
+/** @type {Record<ReturnType<typeof stageOf>, {parts: Part[], says: string}>} */
+const STAGES = {
+  follow: { parts: EVERYTHING, says: "" },
+  data: {
+    parts: without("data", "hint"),
+    says: "Students place their own points. Use Erase to remove one, and the Table tab to rename the axes.",
+  },
+  setting: {
+    parts: without("errors", "tabs", "player", "hint"),
+    says: "The boundary is hidden. Drag the “?” to the place to ask about, and choose the model.",
+  },
+  voting: { parts: [], says: "" },
+  answered: { parts: without("hint"), says: "" },
+  entering: {
+    parts: [],
+    says: "Everyone has these points, and enters one model. The board ranks by training error.",
+  },
+  ranked: {
+    parts: [],
+    says: "The hollow points are the test set. Pick an entry to show its boundary.",
+  },
+};
+
+/**
+ * @param {ReturnType<typeof import("../playground.js").playground>} page
+ * @param {Line} line
+ * @param {(room: Room) => void} showPeople
+ */
+export function lecturer(page, line, showPeople) {
+  const { plot } = page;
+  const { store } = plot;
+  const newRound = changeDetector();
+  /** @type {Scene | null} What the room has, or soon will. Null while the page is only listening. */
+  let mirrored = null;
+  let words = "";
+  const stage = () => line.view && stageOf(line.view.room);
+  const mirroring = () => ["follow", "data", "setting", "answered"].includes(stage() ?? "");
+
+  /** @param {Scene} scene */
+  function take(scene) {
+    mirrored = null;
+    store.show(scene, store.moving);
+    mirrored = store.scene;
+  }
+
+  store.subscribe(() => {
+    const { scene } = store;
+    if (!mirrored || !mirroring()) return;
+    const sheet = stage() === "data";
+    const sent = sheet ? { ...scene, points: [] } : forPhones(scene, plot.viewport);
+    if (store.moving) return void (scene !== mirrored && line.hint({ type: "draft", scene: sent }));
+    if (scene === mirrored) return;
+    if (sheet && scene.points.length < mirrored.points.length) {
+      const kept = new Set(scene.points);
+      line.do({
+        op: "strike",
+        places: mirrored.points.filter((point) => !kept.has(point)).map(({ x, y }) => [x, y]),
+      });
+    }
+    mirrored = scene;
+    line.do({ op: "show", scene: sent, words });
+  });
+
+  /** @param {View} view */
+  function changed(view) {
+    const { room, scene } = view;
+    const now = stageOf(room);
+    const another = newRound(room.round, room.revealed);
+    if (!mirrored) words = room.words;
+    if (!mirrored || room.activity === "contest") take(scene);
+    else if (now === "data" && !store.held && (another || line.settled))
+      take({ ...store.scene, points: scene.points });
+    const veiled =
+      ["setting", "voting", "entering"].includes(now) || (now === "ranked" && !room.shown);
+    page.compute(!veiled);
+    if (veiled) plot.forget();
+    plot.may = { add: now !== "data", pan: true, move: () => now !== "data" };
+    showParts(STAGES[now].parts);
+    document.body.dataset.stage = now;
+
+    for (const radio of byId("activities").querySelectorAll("input"))
+      radio.checked = radio.value === room.activity;
+    for (const button of byId("room-actions").querySelectorAll("button")) {
+      button.hidden = !button.dataset.stages?.split(" ").includes(now);
+    }
+    setText(byId("freeze"), room.frozen ? "Unfreeze" : "Freeze");
+    const answer =
+      room.answer &&
+      `${room.answer.length > 1 ? "A tie:" : "The answer:"} ${room.answer.join(" and ")}`;
+    setText(
+      byId("room-says"),
+      now === "voting"
+        ? `What will ${room.caption} answer at the “?”`
+        : (answer ?? STAGES[now].says),
+    );
+    setText(
+      byId("room-count"),
+      room.open ? `${room.answers} ${now === "voting" ? "voted" : "entered"}` : "",
+    );
+    showTally(view);
+    showBoard(view, ({ id }) => line.do({ op: "spotlight", member: id }));
+    showPeople(room);
+  }
+
+  /** @param {string} activity */
+  function start(activity) {
+    if (activity === "contest") {
+      if (line.view) changed(line.view);
+      return /** @type {HTMLDialogElement} */ (byId("contest")).showModal();
+    }
+    const { viewport } = plot;
+    const probe = store.scene.probe ?? viewport.toPoint([viewport.width / 2, viewport.height / 2]);
+    // The class's points take the place of the scene's. Undo brings those back afterwards.
+    const own = {
+      data: { points: [], source: null, about: "The class's own points.", probe: null },
+      predict: { probe, rivals: [] },
+    }[activity];
+    mirrored = null;
+    store.commit({ ...store.scene, ...own });
+    mirrored = store.scene;
+    line.do({ op: "start", activity, scene: forPhones(store.scene, viewport) });
+  }
+
+  byId("activities").onchange = ({ target }) =>
+    start(/** @type {HTMLInputElement} */ (target).value);
+  byId("contest-start").onclick = () => {
+    store.past.push(store.scene);
+    const [size, noise] = ["size", "noise"].map((name) =>
+      Number(inputById(`contest-${name}`).value),
+    );
+    line.do({ op: "contest", name: inputById("contest-set").value, size, noise });
+  };
+  byId("ask").onclick = () => line.do({ op: "ask", scene: forPhones(store.scene, plot.viewport) });
+  byId("reveal").onclick = () => line.do({ op: "reveal", round: line.view?.room.round });
+  byId("again").onclick = () => start(line.view?.room.activity ?? "");
+  byId("freeze").onclick = () => line.do({ op: "freeze", on: !line.view?.room.frozen });
+  byId("new-sheet").onclick = () =>
+    confirm("Start with no points? These stay in the results.") && line.do({ op: "clear" });
+
+  return {
+    changed,
+    /** @param {Picture} picture Only for the students' drags, which are in its scene. */
+    picture({ scene }) {
+      if (
+        stage() === "data" &&
+        !store.held &&
+        line.settled &&
+        scene.points !== store.scene.points
+      ) {
+        take({ ...store.scene, points: scene.points });
+      }
+    },
+    report() {},
+    /** @param {string} text What a lesson says at the scene that comes next. */
+    say(text) {
+      words = text;
+    },
+  };
+}

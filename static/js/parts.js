@@ -1,0 +1,27 @@
+/** A room or a lesson shows only some parts of the playground. `parts.css` hides the rest. */
+
+/** @typedef {"data" | "model" | "classes" | "tools" | "errors" | "unseen" | "tabs" | "player" | "pointer" | "hint"} Part */
+
+/** @type {Part[]} */
+export const EVERYTHING = [
+  "data",
+  "model",
+  "classes",
+  "tools",
+  "errors",
+  "unseen",
+  "tabs",
+  "player",
+  "pointer",
+  "hint",
+];
+
+/** @param {Part[]} parts */
+export function showParts(parts) {
+  document.body.dataset.parts = parts.join(" ");
+  const add = /** @type {HTMLInputElement} */ (document.querySelector("[name=tool]"));
+  if (!parts.includes("tools") && !add.checked) {
+    add.checked = true;
+    add.dispatchEvent(new Event("change", { bubbles: true }));
+  }
+}
