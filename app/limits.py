@@ -34,7 +34,7 @@ TRAINING_BUDGET = 200e6  # One run of SGD; past this it gets fewer epochs.
 FIT_BUDGET = 2e9  # Any other fit; past this it gets fewer trees, rounds or iterations.
 STUDY_BUDGET = 30e9  # One study; past this it uses a sample of the points.
 
-FRAME_THREADS = 4
+FRAME_THREADS = 4  # At most. More threads than cores would only fight over the GIL.
 WORKER_QUEUE = 8  # Costly jobs running or waiting, for each worker process.
 
 ROOMS = 200

@@ -238,7 +238,7 @@ class Scene(Document):
 
     def examples(self, role: Role) -> Examples:
         keep = [point.get("role", "train") == role for point in self.points]
-        return self.everything.where(np.array(keep, np.bool_))
+        return self.everything if all(keep) else self.everything.where(np.array(keep, np.bool_))
 
     @cached_property
     def training(self) -> Examples:

@@ -68,6 +68,7 @@ def application() -> ASGIApp:
         warm_up()
     app = create_app(Settings.imported())
     gc.freeze()  # Otherwise a full collection walks Numba's many objects in the middle of a drag.
+    gc.set_threshold(20_000, 20, 20)  # And a hall's sockets are many objects too.
     sys.setswitchinterval(0.001)  # The event loop waits this long for a thread to yield the GIL.
     return app
 

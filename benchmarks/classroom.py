@@ -17,14 +17,15 @@ import picows
 
 from app.serving import allow_many_sockets
 from tests.hall import Hall, ask_to_join, decoded
-from tests.scenes import document, rows_of
+from tests.scenes import document, rows_of, scene_of
 from tests.server import Server
+from tests.services import Postgres
 from tests.test_rooms import QUESTION, SCENE
 
 from .startup import megabytes
 from .timing import met, print_table, times
 
-SECONDS = 6
+SECONDS = 5
 DRAFTS_A_SECOND = 22
 VIEW = {"x": [-7, 7], "y": [-5, 5]}
 BASELINE = (sys.executable, "-m", "benchmarks.baseline")
@@ -181,7 +182,7 @@ async def draggers(server, many, k, is_picture):
 
     def dragger(i):
         view = {**VIEW, "width": 256, "height": 240}
-        scene = document(rows_of("moons", 100, seed=i), "knn", {"view": view}, k=k)
+        scene = scene_of(rows_of("moons", 100, seed=i), "knn", {"view": view}, k=k).model_dump()
 
         def hear(socket, data):
             if running and (data is None or is_picture(data)):
@@ -202,32 +203,34 @@ async def draggers(server, many, k, is_picture):
 
 
 async def dragging(many=100):
+    def is_picture(data):
+        return not data.startswith(b'{"')
+
     rows = []
-    for k in (1, 15):
-        with Server() as server:
-            ours = await draggers(
-                server, many, k, lambda data: data[:1] != b"{" or data[1:2] != b'"'
-            )
-        with Server(command=BASELINE) as baseline:
-            theirs = (await draggers(baseline, many, k, lambda data: True)).sum()
-        ratio = ours.sum() / theirs
-        rows.append(
-            [
-                k,
-                f"{ours.min():.1f}",
-                f"{ours.sum():.0f}",
-                f"{theirs:.0f}",
-                times(ratio),
-                met(ours.min() >= 10 and ratio >= 20),
-            ]
-        )
+    with Postgres() as database:
+        two = (sys.executable, "-m", "app", "--workers", "2", "--database", database.url)
+        for k in (1, 15):
+            with Server(command=BASELINE) as baseline:
+                theirs = (await draggers(baseline, many, k, lambda data: True)).sum()
+            for workers, options in ((1, {}), (2, {"command": two})):
+                with Server(**options) as server:
+                    await asyncio.sleep(3 * (workers - 1))  # Until both are taking connections.
+                    ours = await draggers(server, many, k, is_picture)
+                    server.process.terminate()
+                    server.process.wait()
+                ratio = ours.sum() / theirs
+                rates = f"{ours.min():.1f}, {ours.mean():.1f}", f"{theirs / many:.2f}"
+                rows.append(
+                    [k, workers, *rates, times(ratio), met(ours.min() >= 10), met(ratio >= 20)]
+                )
     header = [
         "k",
-        "Boundaries a second, at least",
-        "In all",
+        "Workers",
+        "Boundaries a second each: least, mean",
         "scikit-learn and JSON",
         "Ratio",
-        "Target",
+        "10 a second",
+        "20×",
     ]
     print_table(f"{many} students, each dragging 100 points", header, rows)
 

@@ -154,12 +154,15 @@ class Knn(Model):
         return np.full(automatic.shape, self.sigma or automatic)
 
     def rule(self, examples: Examples) -> Rule:
+        widths = self.kernel == "gaussian"  # No other kernel has a use for sigma.
         stretch, spread = [], []
         for values, factor, matching in self._features(examples):
             stretch.append(
                 factor if matching else factor / scaling.fit_scaling(values, self.scale).spread
             )
-            spread.append(stretch[-1] * (1 if matching else scaling.deviation(values)))
+            spread.append(
+                stretch[-1] * (scaling.deviation(values) if widths and not matching else 1)
+            )
         return Rule(
             min(self.k, len(examples)),
             METRICS.index(self.metric),
@@ -297,8 +300,8 @@ class Neighbours(Fitted):
 
     def _clashes(self) -> int:
         voters = self._voters  # In order of place, with one for each class there.
-        same = (np.diff(voters.x) == 0) & (np.diff(voters.y) == 0)
-        return int(np.count_nonzero(np.diff(same.astype(np.int8), prepend=0) == 1))
+        same = (voters.x[1:] == voters.x[:-1]) & (voters.y[1:] == voters.y[:-1])
+        return int(np.count_nonzero(same) - np.count_nonzero(same[1:] & same[:-1]))
 
     @cached_property
     def _voters(self) -> Voters:

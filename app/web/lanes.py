@@ -122,7 +122,8 @@ class Lane:
 class Lanes:
     def __init__(self) -> None:
         self.workers = Workers()
-        threads, background = anyio.CapacityLimiter(limits.FRAME_THREADS), Queue(self.workers)
+        threads = anyio.CapacityLimiter(max(2, min(limits.FRAME_THREADS, os.cpu_count() or 2)))
+        background = Queue(self.workers)
         self.frames = Lane(threads, Queue(self.workers))
         self.following = Lane(threads, background)
         """For fine pictures, errors and the HTTP API."""

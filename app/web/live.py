@@ -6,7 +6,7 @@ Quick pictures, fine pictures, reports and studies each have a loop, so the slow
 
 import logging
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import anyio
 import orjson
@@ -19,13 +19,14 @@ from ..picture.report import report, report_cost
 from ..scene import Document, Scene
 from .lab import Lab
 from .lanes import RETRY_SECONDS, Busy, Lane, Lanes
-from .newest import GRACE_SECONDS, Newest
+from .newest import Newest
 from .problems import explain
 
 router = APIRouter()
 log = logging.getLogger(__name__)
 
 REPORT_GAP_SECONDS = 0.08  # In a drag. Nobody reads figures that change faster.
+LONGEST_REST_SECONDS = 2.0
 
 
 class Message(Document):
@@ -34,28 +35,36 @@ class Message(Document):
     """The scene is in the middle of a drag, so a quick picture is better than a fine one."""
 
 
-def read(raw: str | bytes) -> Message:
+class Plan(NamedTuple):
+    message: Message
+    draft: bool
+    budget: float
+    cost: float
+    picture: bytes | None
+    """Unless it is too costly for a frame thread."""
+
+
+def begin(raw: str | bytes, number: int) -> Plan:
+    """Reading and drawing share one trip to a thread, which costs about as much as a small frame."""
     message = Message.model_validate_json(raw)
-    report_cost(message.scene)  # Builds and caches what costs depend on, off the event loop.
-    return message
-
-
-async def rest(started: float) -> None:
-    """In a drag, leave most of the processor to the pictures."""
-    await anyio.sleep(
-        min(GRACE_SECONDS, max(REPORT_GAP_SECONDS, 6 * (anyio.current_time() - started)))
-    )
+    scene = message.scene
+    draft = message.moving or picture_cost(scene, limits.SHARP_BUDGET) > limits.FRAME_BUDGET / 3
+    budget = draft_budget(scene) if draft else limits.SHARP_BUDGET
+    cost = picture_cost(scene, budget)
+    picture = render(scene, budget, number, draft) if cost <= limits.FRAME_BUDGET else None
+    return Plan(message, draft, budget, cost, picture)
 
 
 class Connection:
     def __init__(self, socket: WebSocket, lanes: Lanes) -> None:
         self.socket, self.lanes = socket, lanes
         self.pictures: Newest[str | bytes] = Newest(self.quick_picture)
-        self.fine_pictures: Newest[Scene | None] = Newest(self.fine_picture)
+        self.fine_pictures: Newest[Scene] = Newest(self.fine_picture)
         self.reports: Newest[Message] = Newest(self.follow)
         self.studies: Newest[Message] = Newest(self.study)
         self.lab = Lab(lanes.studies, socket.send_text, lambda: self.studies.outdated)
         self.latest = 0
+        self.moving = False
 
     async def serve(self) -> None:
         async with anyio.create_task_group() as tasks:
@@ -85,11 +94,10 @@ class Connection:
             except Busy as busy:
                 await self.say("busy", number=number, detail=str(busy))
                 await anyio.sleep(RETRY_SECONDS)
-                if not loop.outdated:
+                if not loop.outdated and number == self.latest:
                     continue
             except Exception:
-                log.exception("A scene could not be computed.")
-                await self.say("refused", number=number, detail="The server failed on this scene.")
+                await self.fail(number)
             else:
                 if isinstance(result, str):
                     await self.socket.send_text(result)
@@ -99,27 +107,42 @@ class Connection:
 
     async def quick_picture(self, number: int, raw: str | bytes) -> None:
         try:
-            message = await self.lanes.frames.run(0, read, raw)
+            message, draft, budget, cost, picture = await self.lanes.frames.run(
+                0, begin, raw, number
+            )
         except ValidationError as error:
-            await self.say("refused", number=number, detail=explain(error.errors()))
-            return
-        scene = message.scene
-        self.latest = number
-        slow = picture_cost(scene, limits.SHARP_BUDGET) > limits.FRAME_BUDGET / 3
-        draft = message.moving or slow
-        budget = draft_budget(scene) if draft else limits.SHARP_BUDGET
+            return await self.say("refused", number=number, detail=explain(error.errors()))
+        except Exception:
+            return await self.fail(number)
+        scene, self.latest, self.moving = message.scene, number, message.moving
         self.fine_pictures.hurry()
-        cost = picture_cost(scene, budget)
-        await self.compute(self.pictures, number, cost, render, scene, budget, number, draft)
-        self.fine_pictures.put(number, scene if slow and not message.moving else None)
+        if picture:
+            await self.socket.send_bytes(picture)
+        else:
+            await self.compute(self.pictures, number, cost, render, scene, budget, number, draft)
+        if draft and not message.moving:
+            self.fine_pictures.put(number, scene)
         self.reports.put(number, message)
-        self.studies.put(number, message)
         if not message.moving:
             self.reports.hurry()
         self.studies.hurry()
+        if scene.tab == "overfitting" or self.studies.outdated:
+            self.studies.put(number, message)
+        return None
 
-    async def fine_picture(self, number: int, scene: Scene | None) -> None:
-        if scene is not None:
+    async def fail(self, number: int) -> None:
+        log.exception("A scene could not be computed.")
+        await self.say("refused", number=number, detail="The server failed on this scene.")
+
+    async def rest(self, started: float) -> None:
+        """In a drag, leave most of the processor to the pictures. A busy server so rests longer."""
+        taken = anyio.current_time() - started
+        until = started + taken + min(LONGEST_REST_SECONDS, max(REPORT_GAP_SECONDS, 6 * taken))
+        while self.moving and (left := until - anyio.current_time()) > 0:
+            await anyio.sleep(min(left, 0.2))
+
+    async def fine_picture(self, number: int, scene: Scene) -> None:
+        if number == self.latest:
             budget = limits.SHARP_BUDGET
             cost = picture_cost(scene, budget)
             await self.compute(
@@ -130,15 +153,13 @@ class Connection:
         started = anyio.current_time()
         scene = message.scene
         await self.compute(self.reports, number, report_cost(scene), report, scene, number)
-        if message.moving:
-            await rest(started)
+        await self.rest(started)
 
     async def study(self, number: int, message: Message) -> None:
         if message.scene.tab == "overfitting":
             started = anyio.current_time()
             await self.lab.show(message.scene, number, message.moving)
-            if message.moving:
-                await rest(started)
+            await self.rest(started)
 
 
 @router.websocket("/ws")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, TypeVar
 
 from ..models.base import Examples, Model
@@ -73,7 +73,12 @@ def topic(
 
 
 def topics_of(model: Model) -> list[Topic]:
+    return _offered_by(type(model))
+
+
+@cache
+def _offered_by(kind: type) -> list[Topic]:
     """Of two topics with one name, that of the more specific owner counts."""
     general_first = sorted(TOPICS, key=lambda each: len(each.owner.__mro__))
-    offered = {each.name: each for each in general_first if isinstance(model, each.owner)}
+    offered = {each.name: each for each in general_first if issubclass(kind, each.owner)}
     return sorted(offered.values(), key=lambda each: each.position)

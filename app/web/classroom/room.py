@@ -18,9 +18,9 @@ from .listener import Listener
 
 log = logging.getLogger(__name__)
 
-FRAME_SECONDS = 1 / 25
+FRAME_SECONDS = 1 / 30
 RELOAD_SECONDS = 0.1
-REPORT_SECONDS = 0.4
+REPORT_SECONDS = 1.0
 TICK_SECONDS = 1.0
 DRAG_SECONDS = 3.0  # A drag that falls silent for this long is over.
 PRESENCE_SECONDS = 20.0
@@ -243,6 +243,7 @@ class Room:
             epoch,
         )
         self._reportable = epoch, scene, report_cost, about
+        await anyio.sleep(0.001)  # Lets the listeners send before a thread competes for the GIL.
         self.wake("_report")
         await anyio.sleep_until(began + FRAME_SECONDS)
 
@@ -254,4 +255,6 @@ class Room:
             await self.lanes.following.run(cost, broadcast.report_message, scene, about),
             epoch,
         )
-        await anyio.sleep(REPORT_SECONDS)
+        until = anyio.current_time() + REPORT_SECONDS
+        while self._reportable[3]["patch"] and anyio.current_time() < until:  # In a drag.
+            await anyio.sleep(0.1)
