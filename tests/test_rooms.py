@@ -204,6 +204,10 @@ def test_points_have_limits_and_a_removed_one_stays_removed(hall):
     hall.lecturer.did("start", activity="follow", scene=SCENE).did(
         "start", activity="data", scene=SCENE
     )
+    other = {**SCENE, "axes": {"x": "age"}}
+    assert hall.lecturer.room["frozen"]
+    assert hall.lecturer.did("start", activity="data", scene=other).scene["points"] == []
+    hall.lecturer.did("start", activity="data", scene=SCENE)
     assert sorted(point["x"] for point in hall.lecturer.scene["points"]) == list(range(51, 70))
 
 
@@ -221,8 +225,8 @@ def test_before_a_reveal_no_student_is_sent_the_answer_or_a_way_to_it(hall):
     hall.lecturer.did("reveal", round=hall.lecturer.room["round"])
     ada.until(lambda me: me.room["revealed"] and me.last["picture"]["caption"] == "Perceptron")
     assert (ada.room["answer"], ada.room["tally"]) == (["dancer"], [["dancer", 1], ["player", 1]])
-    assert (
-        ada.do("vote", round=ada.room["round"], label="player")["detail"] == "That round is over."
+    assert ada.do("vote", round=ada.room["round"], label="player")["detail"].startswith(
+        "That round is over"
     )
 
 

@@ -31,6 +31,8 @@ class State(Document):
     sheet: int = 0
     """The round of the students' points. It lasts through other activities."""
     sheet_axes: Axes | None = None
+    earlier: list[tuple[Axes, int]] = []
+    """Sheets with other axes, which come back when their axes do."""
     shown: str | None = None
     """The member whose entry is on the plot."""
 

@@ -22,7 +22,12 @@ def answer_at_probe(scene: Scene) -> dict[str, Any]:
         raise Refusal("A question needs a probe, and training points of two classes.")
     shares = scene.fit().probabilities(np.array([scene.probe.x]), np.array([scene.probe.y]))[:, 0]
     answer = [name for name, top in zip(scene.names, leaders(shares), strict=True) if top]
-    return {"answer": answer, "classes": scene.names, "caption": scene.model.caption}
+    return {
+        "answer": answer,
+        "classes": scene.names,
+        "caption": scene.model.caption,
+        "probe": scene.probe.model_dump(),
+    }
 
 
 def contest_sets(contest: Contest) -> dict[str, Any]:

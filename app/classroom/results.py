@@ -38,9 +38,12 @@ def results(connection: sa.Connection, code: str, key: str) -> bytes:
         value, line = orjson.loads(row.value), dict(row._mapping)
         if "label" in value:
             line |= {"activity": "predict", "class": value["label"], "right": int(value["right"])}
+            line |= {"model": value["caption"], "x": value["x"], "y": value["y"]}
         else:
             errors = {"training error": value["training"], "test error": value["test"]}
             line |= {"activity": "contest", "model": value["caption"], **errors}
         lines.append(line)
     lines.sort(key=lambda line: (line["round"], line["nickname"].casefold()))
+    numbers = {each: i for i, each in enumerate(dict.fromkeys(line["round"] for line in lines), 1)}
+    lines = [line | {"round": numbers[line["round"]]} for line in lines]
     return as_csv([COLUMNS, *([line.get(name) for name in COLUMNS] for line in lines)])

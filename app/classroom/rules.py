@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from .. import limits
 from ..refusal import Refusal
-from ..scene import Scene
+from ..scene import Axes, Scene
 from .access import Denied
 from .documents import (
     Ask,
@@ -74,7 +74,14 @@ class Change:
     def begin(self, activity: Any, open: bool = False) -> None:
         state = self.state
         state.activity, state.round, state.open = activity, state.round + 1, open
-        state.revealed, state.frozen, state.shown = False, False, None
+        state.revealed, state.shown, state.words = False, None, ""
+
+    def turn_to_sheet(self, axes: Axes) -> None:
+        state = self.state
+        if state.sheet_axes:
+            state.earlier = [*state.earlier[-20:], (state.sheet_axes, state.sheet)]
+        known = (sheet for other, sheet in reversed(state.earlier) if other == axes)
+        state.sheet, state.sheet_axes, state.frozen = next(known, state.round), axes, False
 
     @property
     def on_sheet(self) -> sa.ColumnElement[bool]:
@@ -86,7 +93,7 @@ class Change:
         match operation:
             case Show() if state.activity != "contest" and not state.open:
                 self.store_scene(operation.scene)
-                state.words = operation.words
+                state.words = operation.words if state.activity == "follow" else ""
                 state.sheet_axes = (
                     operation.scene.axes if state.activity == "data" else state.sheet_axes
                 )
@@ -94,7 +101,7 @@ class Change:
                 self.begin(operation.activity)
                 self.store_scene(operation.scene)
                 if operation.activity == "data" and operation.scene.axes != state.sheet_axes:
-                    state.sheet, state.sheet_axes = state.round, operation.scene.axes
+                    self.turn_to_sheet(operation.scene.axes)
             case Ask():
                 self.begin("predict", open=True)
                 self.store_scene(operation.scene)
@@ -103,7 +110,6 @@ class Change:
                 self.begin("contest", open=True)
                 self.store_scene(Scene.model_validate(self.computed["scene"]))
                 self.store(hidden={"test": self.computed["test"]})
-                state.words = ""
             case Reveal() if state.open and operation.round == state.round:
                 state.open, state.revealed = False, True
             case Switch():
@@ -118,7 +124,7 @@ class Change:
                 self.connection.execute(points.delete().where(self.on_sheet, places))
             case Clear() if state.activity == "data":
                 self.begin("data")
-                state.sheet = state.round
+                state.sheet, state.frozen = state.round, False
 
     def place(self, member: str, operation: Place | Withdraw) -> None:
         if self.state.activity != "data" or self.state.frozen:
@@ -168,7 +174,7 @@ class Change:
         state, value = self.state, self.computed
         activity = "predict" if isinstance(operation, Vote) else "contest"
         if (state.activity, state.round, state.open) != (activity, operation.round, True):
-            raise Refusal("That round is over.")
+            raise Refusal("That round is over, so this was not counted.")
         if isinstance(operation, Enter) and not value:
             raise Refusal("That entry came too early. Send it again.")
         if isinstance(operation, Vote):
@@ -176,6 +182,7 @@ class Change:
             if operation.label not in hidden["classes"]:
                 raise Refusal("That class is not on the plot.")
             value = {"label": operation.label, "right": operation.label in hidden["answer"]}
+            value |= {"caption": hidden["caption"], **hidden["probe"]}
         which = {"member": member, "round": state.round}
         self.connection.execute(answers.delete().filter_by(**which))
         self.connection.execute(

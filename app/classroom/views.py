@@ -58,7 +58,7 @@ class Views:
         self.rows: dict[tuple[str, str], int] = {}
         """Each student's point's place in the scene, by member and id."""
         self.public: Document = self.state.model_dump(
-            exclude={"sheet", "sheet_axes", "shown", "locked"}
+            exclude={"sheet", "sheet_axes", "earlier", "shown", "locked"}
         )
         self.lecturer_only: Document = {"locked": self.state.locked}
         self.whole: Document = orjson.loads(snapshot.scene)
@@ -88,13 +88,21 @@ class Views:
         known = [point for point in self.snapshot.points if point.look in names]
         known.sort(key=lambda point: hashlib.sha256(f"{point.member}{point.id}".encode()).digest())
         self.whole["points"] = [{"x": p.x, "y": p.y, "label": names[p.look]} for p in known]
+        for axis in "xy" if known else "":  # A typed point must not be out of its owner's reach.
+            (low, high), values = self.whole["view"][axis], [getattr(p, axis) for p in known]
+            margin = (high - low) / 25
+            low, high = (
+                (low if min(values) >= low else min(values) - margin),
+                (high if max(values) <= high else max(values) + margin),
+            )
+            self.whole["view"][axis] = [low, high]
         for row, point in enumerate(known):
             self.rows[point.member, point.id] = row
             self.private[point.member].setdefault("points", []).append([row, point.id])
 
     def _question(self, answers: dict[str, Document]) -> None:
         hidden = orjson.loads(self.snapshot.hidden)
-        self.public["caption"] = hidden["caption"]
+        self.public.update(caption=hidden["caption"], probe=hidden["probe"])
         for member, vote in answers.items():
             self.private[member]["vote"] = vote["label"]
         if self.state.revealed:
@@ -114,6 +122,7 @@ class Views:
             rank = board[-1]["rank"] if board and board[-1][by] == entry[by] else len(board) + 1
             line = {"rank": rank, "nickname": self.nicknames[member], "caption": entry["caption"]}
             self.private[member]["entry"] = line = line | {name: entry[name] for name in shown}
+            self.private[member]["model"] = entry["model"]
             board.append(line | {"id": member})
         self.lecturer_only["board"] = board
         self.public["board"] = [self.private[line["id"]]["entry"] for line in board[:PUBLIC_BOARD]]

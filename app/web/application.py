@@ -12,14 +12,14 @@ from starlette.types import ASGIApp
 from .. import __version__, limits
 from ..classroom.access import Denied
 from ..classroom.database import Away
+from ..problems import explain
 from ..refusal import Refusal
 from ..settings import Settings
-from . import api, assets, exports, live, pages, tables
+from . import api, assets, exports, lessons, live, pages, tables
 from .classroom import routes, socket
 from .classroom.school import open_school
-from .guards import Guards
+from .guards import Guards, too_large
 from .lanes import RETRY_SECONDS, Busy, Lanes
-from .problems import explain, too_large
 
 
 def create_app(settings: Settings) -> ASGIApp:
@@ -41,7 +41,7 @@ def create_app(settings: Settings) -> ASGIApp:
         max_body_size=limits.MESSAGE_BYTES,
         lifespan=lifespan,
     )
-    for module in (pages, assets, api, tables, exports, live, routes, socket):
+    for module in (pages, assets, api, tables, exports, lessons, live, routes, socket):
         app.include_router(module.router)
 
     @app.get("/healthz")

@@ -10,11 +10,11 @@ from ..export.animation import gif
 from ..export.link import link, unpack
 from ..export.script import script
 from ..export.spreadsheet import points_csv
+from ..problems import explain
 from ..refusal import Refusal
 from ..scene import Document, Scene
 from .api import PROBLEMS
 from .lanes import Lane
-from .problems import explain
 
 router = APIRouter(prefix="/api", responses=PROBLEMS)
 

@@ -6,15 +6,16 @@ from starlette.datastructures import Headers
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from .problems import most_bytes, too_large
+from .. import limits
 
 # Plotly sets inline styles, and draws images from data and blob addresses. No script is inline.
 POLICY = (
     "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
-    "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    "object-src 'none'; base-uri 'none'; form-action 'self'"
 )
+# Any page may frame the embed view, which holds nobody's work or secrets. Lessons frame Features.
+FRAMERS = {"/embed": "", "/features": "; frame-ancestors 'self'"}
 HEADERS = [
-    (b"content-security-policy", POLICY.encode()),
     (b"x-content-type-options", b"nosniff"),
     (b"referrer-policy", b"same-origin"),
 ]
@@ -22,6 +23,19 @@ FOREIGN = (
     "The Origin header names another site. Use Boundary Lab from its own pages; behind a proxy, "
     "pass the Host header on."
 )
+
+
+UPLOADS = ("/api/tables", "/api/features", "/api/export/gif")
+
+
+def most_bytes(path: str) -> int:
+    return limits.UPLOAD_BYTES if path.startswith(UPLOADS) else limits.MESSAGE_BYTES
+
+
+def too_large(path: str) -> str:
+    if path.startswith(UPLOADS):
+        return f"A file is over the limit of {limits.TABLE_BYTES // 10**6} MB; send less."
+    return f"The request is over the limit of {limits.MESSAGE_BYTES // 10**6} MB; send less."
 
 
 def is_foreign(headers: Headers) -> bool:
@@ -44,7 +58,12 @@ class Guards:
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                message["headers"] = [*message.get("headers", []), *HEADERS]
+                policy = (POLICY + FRAMERS.get(scope["path"], "; frame-ancestors 'none'")).encode()
+                message["headers"] = [
+                    *message.get("headers", []),
+                    *HEADERS,
+                    (b"content-security-policy", policy),
+                ]
             await send(message)
 
         headers = Headers(scope=scope)

@@ -16,11 +16,11 @@ from pydantic import ValidationError
 from .. import limits
 from ..picture.frame import draft_budget, picture_cost, render
 from ..picture.report import report, report_cost
+from ..problems import explain
 from ..scene import Document, Scene
 from .lab import Lab
 from .lanes import RETRY_SECONDS, Busy, Lane, Lanes
 from .newest import Newest
-from .problems import explain
 
 router = APIRouter()
 log = logging.getLogger(__name__)

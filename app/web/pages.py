@@ -12,6 +12,7 @@ from .. import limits
 from ..catalogue import catalogue
 from ..data.sets import SETS, StartingSet
 from ..lab import FOLDS
+from ..lessons.files import shipped
 from ..starting import OPENING_SET
 from . import assets
 
@@ -37,6 +38,23 @@ def thumbnail(chosen: StartingSet) -> list[str]:
     ]
 
 
+# From the general to the particular, since a later rule wins.
+SHEETS = [
+    f"css/{name}.css"
+    for name in (
+        "base",
+        "controls",
+        "layout",
+        "panels",
+        "plot",
+        "working",
+        "dialogs",
+        "features",
+        "rooms",
+        "lessons",
+        "parts",
+    )
+]
 SETUP: dict[str, Any] = {
     "models": catalogue(),
     "sets": {
@@ -61,10 +79,11 @@ SETUP: dict[str, Any] = {
 def html(name: str, script: str) -> str:
     return templates.get_template(f"{name}.html").render(
         page=name,
-        setup=SETUP,
+        setup=SETUP | {"lessons": list(shipped()) if name == "lesson" else []},
+        lessons=shipped() if name in ("lessons", "room") else {},
         sets=[(name, chosen, thumbnail(chosen)) for name, chosen in SETS.items()],
         static=assets.OWN,
-        sheets=[name for name in assets.FILES if name.endswith(".css")],
+        sheets=SHEETS,
         modules=assets.imported_by(script),
         plotly=assets.PLOTLY,
     )
@@ -77,6 +96,21 @@ def page(name: str, script: str) -> HTMLResponse:
 @router.get("/")
 def playground() -> HTMLResponse:
     return page("playground", "js/main.js")
+
+
+@router.get("/lessons")
+def lessons() -> HTMLResponse:
+    return page("lessons", "js/lessons/builder.js")
+
+
+@router.get("/lesson")
+def lesson() -> HTMLResponse:
+    return page("lesson", "js/lessons/main.js")
+
+
+@router.get("/embed")
+def embed() -> HTMLResponse:
+    return page("embed", "js/sharing/embed.js")
 
 
 @router.get("/classroom")

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import numpy as np
 from scipy import ndimage
 
-from ..arrays import Floats
+from ..arrays import Flags, Floats
 from ..models.base import Examples, Fitted, Model
 from ..models.decision import TIE, leaders
 from ..models.shapes import Mark
@@ -110,6 +110,12 @@ def plain_answer(fitted: Fitted, place: Place, context: Context) -> Items:
     yield Table(["Class", "Share"], [Row([name, percent(p)], name) for name, p in shares])
 
 
+def piece_sizes(region: Flags) -> tuple[int, float]:
+    """How many pieces it has, and its share of the grid."""
+    sizes = np.bincount(ndimage.label(region, np.ones((3, 3)))[0].ravel())[1:]
+    return int((sizes >= SPECK).sum()), float(region.mean())
+
+
 def pieces_cost(model: Model, examples: Examples) -> float:
     cells = PIECES_GRID**2
     return model.paint_cost(examples, cells) + 15.0 * cells * len(examples.classes)
@@ -120,13 +126,12 @@ def pieces(fitted: Fitted, context: Context) -> Items:
     grid = context.classifier.paint(*context.window.cells(PIECES_GRID, PIECES_GRID)).label
     rows = []
     for label, name in [*enumerate(context.scene.names), (TIE, "Ties")]:
-        numbered, _ = ndimage.label(grid == label, np.ones((3, 3)))
-        sizes = np.bincount(numbered.ravel())[1:]
-        if label != TIE or len(sizes):
+        many, area = piece_sizes(grid == label)
+        if label != TIE or area:
             cells = [
                 name,
-                count(int((sizes >= SPECK).sum()), "piece"),
-                percent(sizes.sum() / grid.size),
+                count(many, "piece"),
+                percent(area),
             ]
             rows.append(Row(cells, None if label == TIE else name))
     yield Table(["Class", "In view", "Area"], rows)

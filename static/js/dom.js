@@ -97,8 +97,23 @@ export function showAt(popover, x, y, gap) {
   popover.style.top = `${Math.max(8, top) + scrollY}px`;
 }
 
+/** @type {Map<string, string>} */
+const properties = new Map();
+addEventListener("restyled", () => properties.clear());
+
 /** @param {string} name A custom property of the style sheet, such as "--ink". */
-export const theme = (name) => getComputedStyle(document.body).getPropertyValue(name).trim();
+export function theme(name) {
+  const value =
+    properties.get(name) ?? getComputedStyle(document.body).getPropertyValue(name).trim();
+  properties.set(name, value);
+  return value;
+}
+
+/** How many times larger than usual the type and the lines are. */
+export const emphasis = () => Number(theme("--scale"));
+
+/** Changes whenever something has to be drawn in other colours or at another size. */
+export const style = () => theme("--paper") + theme("--scale");
 
 /** @param {string} id */
 export const dialogById = (id) => /** @type {HTMLDialogElement} */ (byId(id));

@@ -1,11 +1,28 @@
 /** A class's look: a colour and a marker shape. No two of the 24 share a colour. */
 
+import { emphasis, theme } from "./dom.js";
+import { channels } from "./plot/layers.js";
+
 /** @import { Scene } from "./types.js" */
 
 // The first eight follow Okabe and Ito's palette for colour-blind readers.
 const COLOURS = `#0072b2 #e07b00 #009e73 #c4609a #6f4fb8 #c8391d #3aa5dc #8f8400
   #52606d #8a4b22 #0b6e6e #e0557a #2b3f8f #5d9b1f #a02f8f #c9a100
   #7f8fe0 #7a1f3d #2fb8a8 #b58863 #3b5d1e #b07fe0 #f0705a #1f2933`.split(/\s+/);
+
+// The same hues, each lightened until it stands out from a dark page.
+const ON_DARK = COLOURS.map((hex) => {
+  const values = channels(hex);
+  const lightness = (0.3 * values[0] + 0.59 * values[1] + 0.11 * values[2]) / 255;
+  const lift = Math.max(0.08, (0.56 - lightness) / (1 - lightness));
+  return `#${values
+    .map((value) =>
+      Math.round(value + lift * (255 - value))
+        .toString(16)
+        .padStart(2, "0"),
+    )
+    .join("")}`;
+});
 
 /** Plotly's name for each shape, and its outline for the legend, in a box from -6 to 6. */
 const SHAPES = [
@@ -27,7 +44,10 @@ const SHAPES = [
 ];
 
 /** @param {number} look */
-export const colour = (look) => COLOURS[look];
+export const colour = (look) => (theme("--dark") === "1" ? ON_DARK : COLOURS)[look];
+
+/** @param {number} look For the document, where it follows the theme by itself. */
+export const cssColour = (look) => `light-dark(${COLOURS[look]}, ${ON_DARK[look]})`;
 
 /** @param {number} look */
 export const symbol = (look) => SHAPES[look % SHAPES.length][0];
@@ -40,7 +60,7 @@ export function markerIcon(look) {
   svg.setAttribute("class", "marker");
   svg.ariaHidden = "true";
   path.setAttribute("d", SHAPES[look % SHAPES.length][1]);
-  path.setAttribute("fill", colour(look));
+  path.style.fill = cssColour(look);
   return svg;
 }
 
@@ -60,5 +80,5 @@ export const symbolOf = (scene, name) => symbol(lookOf(scene, name));
  */
 export function markerSize(points, { width, height }) {
   const spacing = Math.sqrt((width * height) / Math.max(1, points));
-  return Math.round(Math.max(4, Math.min(13, 1.35 * Math.sqrt(spacing))));
+  return Math.round(Math.max(4, Math.min(13 * emphasis(), 1.35 * Math.sqrt(spacing * emphasis()))));
 }

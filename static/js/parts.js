@@ -1,11 +1,12 @@
 /** A room or a lesson shows only some parts of the playground. `parts.css` hides the rest. */
 
-/** @typedef {"data" | "model" | "classes" | "tools" | "errors" | "unseen" | "tabs" | "player" | "pointer" | "hint"} Part */
+/** @typedef {"lesson" | "data" | "model" | "models" | "classes" | "tools" | "errors" | "unseen" | "tabs" | "player" | "pointer" | "hint"} Part */
 
 /** @type {Part[]} */
 export const EVERYTHING = [
   "data",
   "model",
+  "models",
   "classes",
   "tools",
   "errors",

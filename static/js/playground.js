@@ -16,6 +16,7 @@ import { Lateness, showConnection, toast } from "./panels/status.js";
 import { tabs } from "./panels/tabs.js";
 import { toolbar } from "./panels/toolbar.js";
 import { workingPanel } from "./panels/working.js";
+import { listenToKeys, summarise } from "./plot/keyboard.js";
 import { Plot } from "./plot/plot.js";
 import { listenToPointer } from "./plot/pointer.js";
 import { sharingMenus } from "./sharing/menus.js";
@@ -31,6 +32,7 @@ export function playground(store) {
   const label = classesPanel(store, putDownEraser);
   const hand = { tool, label, edit: pointEditor(plot) };
   listenToPointer(plot, hand);
+  listenToKeys(plot, hand);
   const caption = rivalsPanel(plot, (pane) => listenToPointer(pane, hand));
   dataPanel(store);
   modelPanel(store);
@@ -57,6 +59,7 @@ export function playground(store) {
     plot.showReport(report);
     results.showReport(report);
     caption.showReport(report);
+    summarise(plot.regions.picture?.caption ?? "", report);
     if (report.working) showWorking(report.working);
     const detail = { current: report.scene === store.scene };
     document.dispatchEvent(new CustomEvent("report-shown", { detail }));

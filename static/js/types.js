@@ -139,6 +139,7 @@
  * @property {ModelInfo[]} models
  * @property {Record<string, {about: string, size: number, noise: number, seed: number}>} sets
  * @property {[string, string][]} folds
+ * @property {string[]} lessons
  * @property {string} opening
  * @property {Record<"points" | "classes" | "grid" | "name" | "coordinate" | "view" | "table", number>} limits
  */

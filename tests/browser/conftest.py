@@ -16,8 +16,8 @@ def visit(browser, server):
     """Opens the playground. Afterwards, checks for console errors and requests to other hosts."""
     opened = []
 
-    def open_page(scene=None, device=DESKTOP):
-        opened.append(Playground(browser, server.url, device, scene))
+    def open_page(scene=None, device=DESKTOP, path=""):
+        opened.append(Playground(browser, server.url, device, scene, path))
         return opened[-1]
 
     yield open_page

@@ -40,7 +40,7 @@ def launch(playwright, *flags):
 
 
 class Playground:
-    def __init__(self, browser, url, device=DESKTOP, scene=None):
+    def __init__(self, browser, url, device=DESKTOP, scene=None, path=""):
         """`scene` is the work that the browser had saved."""
         saved = [{"name": "boundary-lab.scene", "value": json.dumps(scene)}] if scene else []
         state = {"origins": [{"origin": url, "localStorage": saved}]}
@@ -53,7 +53,7 @@ class Playground:
         self.page.on("console", lambda m: m.type == "error" and self.errors.append(m.text))
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.touchscreen = self.context.new_cdp_session(self.page)
-        self.page.goto(url)
+        self.page.goto(url + path)
         self.settle()
 
     def settle(self):

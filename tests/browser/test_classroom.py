@@ -61,7 +61,7 @@ def join(browser, url, code, nickname):
     student.page.get_by_label("Code").fill(code.lower())
     student.page.get_by_label("Nickname").fill(nickname)
     student.press("Join")
-    expect(student.page.locator("#room-who")).to_have_text(nickname)
+    expect(student.page.locator("#room-who")).to_have_text(f"as {nickname}")
     return student
 
 
@@ -108,7 +108,7 @@ def all_four_activities(browser, url, look=lambda *people: None):
     look(lecturer, ada, bo)
     bo.page.reload()
     bo.points(3)
-    expect(bo.page.locator("#room-who")).to_have_text("=Bo")
+    expect(bo.page.locator("#room-who")).to_have_text("as =Bo")
     lecturer.choose("Erase")
     lecturer.click(70, 200)
     cy.points(2)
@@ -128,7 +128,8 @@ def all_four_activities(browser, url, look=lambda *people: None):
     assert ada.tint(55, 185) == lecturer.tint(55, 185) == "neutral"
     look(lecturer, ada)
     lecturer.press("Reveal")
-    ada.says("The answer is dancer. You were right.")
+    ada.says("The answer was dancer")
+    ada.says("You were right.")
     bo.says("You said player.")
     assert lecturer.page.locator("#tally output").all_inner_texts() == ["2", "1"]
     ada.tinted(55, 185, "blue")

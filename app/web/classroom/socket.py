@@ -14,11 +14,11 @@ from ...classroom.database import Away
 from ...classroom.documents import Ask, Contest, Enter, Operation, Token, with_view
 from ...classroom.views import difference
 from ...encoding import to_json
+from ...problems import explain
 from ...refusal import Refusal
 from ...scene import Coordinate, Document, Scene
 from ...studies.errors import errors_cost
 from ..lanes import Busy
-from ..problems import explain
 from .listener import Listener
 from .room import Room
 from .school import School

@@ -1,8 +1,11 @@
 /** The lecturer's side of a room. The playground is theirs, and what they do in it goes to the room. */
 
+import { whyNot } from "../api.js";
 import { byId, changeDetector, inputById, setText } from "../dom.js";
+import { runner } from "../lessons/runner.js";
+import { toast } from "../panels/status.js";
 import { EVERYTHING, showParts } from "../parts.js";
-import { showBoard, showTally } from "./outcomes.js";
+import { questionInWords, showBoard, showTally } from "./outcomes.js";
 
 /** @import { Part } from "../parts.js" */
 /** @import { Picture, Scene } from "../types.js" */
@@ -73,8 +76,12 @@ export function lecturer(page, line, showPeople) {
   /** @type {Scene | null} What the room has, or soon will. Null while the page is only listening. */
   let mirrored = null;
   let words = "";
+  /** @type {Part[] | null} */
+  let lessonParts = null;
   const stage = () => line.view && stageOf(line.view.room);
   const mirroring = () => ["follow", "data", "setting", "answered"].includes(stage() ?? "");
+
+  const middle = () => plot.viewport.toPoint([plot.viewport.width / 2, plot.viewport.height / 2]);
 
   /** @param {Scene} scene */
   function take(scene) {
@@ -86,6 +93,9 @@ export function lecturer(page, line, showPeople) {
   store.subscribe(() => {
     const { scene } = store;
     if (!mirrored || !mirroring()) return;
+    if (stage() === "setting" && !scene.probe && !store.moving) {
+      return store.show({ ...scene, probe: middle() }); // A new set of points comes with none.
+    }
     const sheet = stage() === "data";
     const sent = sheet ? { ...scene, points: [] } : forPhones(scene, plot.viewport);
     if (store.moving) return void (scene !== mirrored && line.hint({ type: "draft", scene: sent }));
@@ -101,21 +111,28 @@ export function lecturer(page, line, showPeople) {
     line.do({ op: "show", scene: sent, words });
   });
 
+  /** @param {Scene} sheet The room's view widens when a student types a far point, and so does this one. */
+  function viewFor(sheet) {
+    const { viewport } = plot;
+    const more = sheet.points.length > store.scene.points.length;
+    const unseen = sheet.points.some(({ x, y }) => !viewport.holds(viewport.toPixels(x, y)));
+    return more && unseen ? sheet.view : store.scene.view;
+  }
+
   /** @param {View} view */
   function changed(view) {
     const { room, scene } = view;
     const now = stageOf(room);
     const another = newRound(room.round, room.revealed);
-    if (!mirrored) words = room.words;
     if (!mirrored || room.activity === "contest") take(scene);
     else if (now === "data" && !store.held && (another || line.settled))
-      take({ ...store.scene, points: scene.points });
+      take({ ...store.scene, points: scene.points, view: viewFor(scene) });
     const veiled =
       ["setting", "voting", "entering"].includes(now) || (now === "ranked" && !room.shown);
     page.compute(!veiled);
     if (veiled) plot.forget();
     plot.may = { add: now !== "data", pan: true, move: () => now !== "data" };
-    showParts(STAGES[now].parts);
+    showParts((now === "follow" && lessonParts) || STAGES[now].parts);
     document.body.dataset.stage = now;
 
     for (const radio of byId("activities").querySelectorAll("input"))
@@ -124,15 +141,7 @@ export function lecturer(page, line, showPeople) {
       button.hidden = !button.dataset.stages?.split(" ").includes(now);
     }
     setText(byId("freeze"), room.frozen ? "Unfreeze" : "Freeze");
-    const answer =
-      room.answer &&
-      `${room.answer.length > 1 ? "A tie:" : "The answer:"} ${room.answer.join(" and ")}`;
-    setText(
-      byId("room-says"),
-      now === "voting"
-        ? `What will ${room.caption} answer at the “?”`
-        : (answer ?? STAGES[now].says),
-    );
+    setText(byId("room-says"), room.caption ? questionInWords(room) : STAGES[now].says);
     setText(
       byId("room-count"),
       room.open ? `${room.answers} ${now === "voting" ? "voted" : "entered"}` : "",
@@ -142,21 +151,26 @@ export function lecturer(page, line, showPeople) {
     showPeople(room);
   }
 
+  const mayLeave = () =>
+    !(line.view?.room.open && line.view.room.answers) ||
+    confirm("Leave this round without revealing it? Its answers stay in the results.");
+
   /** @param {string} activity */
   function start(activity) {
+    if (!mayLeave()) return line.view && changed(line.view);
     if (activity === "contest") {
       if (line.view) changed(line.view);
       return /** @type {HTMLDialogElement} */ (byId("contest")).showModal();
     }
     const { viewport } = plot;
-    const probe = store.scene.probe ?? viewport.toPoint([viewport.width / 2, viewport.height / 2]);
+    const probe = store.scene.probe ?? middle();
     // The class's points take the place of the scene's. Undo brings those back afterwards.
     const own = {
       data: { points: [], source: null, about: "The class's own points.", probe: null },
       predict: { probe, rivals: [] },
     }[activity];
     mirrored = null;
-    store.commit({ ...store.scene, ...own });
+    if (own) store.commit({ ...store.scene, ...own });
     mirrored = store.scene;
     line.do({ op: "start", activity, scene: forPhones(store.scene, viewport) });
   }
@@ -177,6 +191,27 @@ export function lecturer(page, line, showPeople) {
   byId("new-sheet").onclick = () =>
     confirm("Start with no points? These stay in the results.") && line.do({ op: "clear" });
 
+  const lessons = runner(store, {
+    show(scene, text) {
+      if (!mayLeave()) return;
+      words = text;
+      mirrored = null;
+      if (scene) store.commit(scene);
+      mirrored = store.scene;
+      if (stage() !== "follow") line.do({ op: "start", activity: "follow", scene: store.scene });
+      line.do({ op: "show", scene: store.scene, words });
+    },
+    parts(parts) {
+      lessonParts = parts;
+      if (line.view) changed(line.view);
+    },
+    arrived() {},
+  });
+  byId("room-lesson").onchange = () => {
+    byId("room-lesson").blur(); // So that the arrow keys move through the steps.
+    lessons.open(inputById("room-lesson").value).catch((error) => toast(whyNot(error)));
+  };
+
   return {
     changed,
     /** @param {Picture} picture Only for the students' drags, which are in its scene. */
@@ -191,9 +226,5 @@ export function lecturer(page, line, showPeople) {
       }
     },
     report() {},
-    /** @param {string} text What a lesson says at the scene that comes next. */
-    say(text) {
-      words = text;
-    },
   };
 }

@@ -19,6 +19,7 @@ import { randomId } from "./identity.js";
  * @property {boolean} revealed
  * @property {string} words
  * @property {string} [caption]
+ * @property {{x: number, y: number}} [probe]
  * @property {string[]} [answer]
  * @property {[string, number][]} [tally]
  * @property {Entry[]} [board]
@@ -27,7 +28,8 @@ import { randomId } from "./identity.js";
  * @property {{id: string, nickname: string, here: boolean}[]} [members]
  * @property {number} [answers]
  *
- * @typedef {{nickname: string, points?: [number, string][], vote?: string, entry?: Entry}} You
+ * @typedef {{nickname: string, points?: [number, string][], vote?: string, entry?: Entry,
+ *   model?: import("../types.js").Model}} You
  * @typedef {{room: Room, you: You, scene: Scene}} View
  *
  * @typedef {object} Ears
@@ -131,6 +133,7 @@ export class Line {
   }
 
   #save() {
+    document.body.classList.toggle("unsent", this.#outbox.length > 0);
     try {
       sessionStorage.setItem(this.storage, JSON.stringify(this.#outbox));
     } catch {} // Storage is full. They are still sent, unless the page is reloaded first.

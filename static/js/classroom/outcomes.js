@@ -12,6 +12,12 @@ const THUMBNAIL = [48, 36];
 /** @param {number} share */
 export const percent = (share) => `${(100 * share).toFixed(1)}%`;
 
+/** @param {View["room"]} room The question, or its answer. The probe may have been moved since. */
+export function questionInWords({ caption, probe, answer }) {
+  if (!answer) return `Which class does the model give the “?” (${caption})`;
+  return `${answer.length > 1 ? "A tie between" : "The answer was"} ${answer.join(" and ")}, at (${probe?.x}, ${probe?.y}).`;
+}
+
 /** @param {View} view */
 export function showTally({ room, scene }) {
   const tally = room.tally ?? [];

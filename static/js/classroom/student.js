@@ -3,7 +3,7 @@
 import { byId, changeDetector, inputById, make, setParagraphs, setText } from "../dom.js";
 import { markerIcon } from "../looks.js";
 import { EVERYTHING, showParts } from "../parts.js";
-import { percent, showBoard, showTally } from "./outcomes.js";
+import { percent, questionInWords, showBoard, showTally } from "./outcomes.js";
 import { ownPoints } from "./own-points.js";
 
 /** @import { Picture, Report, Scene } from "../types.js" */
@@ -25,14 +25,11 @@ function instruction({ room, you }, branched) {
       : "Choose your class, then tap the plot or type your values. Only you see which points are yours.";
   }
   if (room.activity === "predict") {
-    if (room.open) return `What will ${room.caption} answer at the “?”`;
-    if (!room.answer) return "The lecturer is setting a question.";
-    const verdict = you.vote
-      ? room.answer.includes(you.vote)
-        ? " You were right."
-        : ` You said ${you.vote}.`
-      : "";
-    return `${room.answer.length > 1 ? "It is a tie between" : "The answer is"} ${room.answer.join(" and ")}.${verdict}`;
+    if (!room.caption) return "The lecturer is setting a question.";
+    const right = room.answer?.includes(you.vote ?? "");
+    const verdict =
+      room.answer && you.vote ? (right ? " You were right." : ` You said ${you.vote}.`) : "";
+    return questionInWords(room) + verdict;
   }
   if (room.activity !== "contest") return "";
   const { entry } = you;
@@ -44,7 +41,7 @@ function instruction({ room, you }, branched) {
     entry?.test === undefined
       ? ""
       : ` Your rank is ${entry.rank}, with a test error of ${percent(entry.test)}.`;
-  return `The hollow points are the test set.${own}`;
+  return `${own} ${room.shown ? `The plot shows ${room.shown}'s model.` : ""} The hollow points are the test set.`.trim();
 }
 
 /**
@@ -101,19 +98,23 @@ export function student(page, line) {
     };
     plot.shown.unseen = !hidden;
     if (!alone()) follow(scene);
-    else if (another) store.adopt(scene);
+    else if (another) store.adopt({ ...scene, model: you.model ?? scene.model });
     last = scene;
     page.compute(alone());
 
     if (branched) showParts(EVERYTHING.filter((part) => part !== "data"));
-    else if (alone()) showParts(["model", "errors"]);
+    else if (alone()) showParts(["model", "models", "errors"]);
     else
       showParts(
-        hidden ? [] : placing ? ["classes", "pointer", "errors", "unseen"] : ["errors", "unseen"],
+        hidden || activity === "contest"
+          ? []
+          : placing
+            ? ["classes", "pointer", "errors", "unseen"]
+            : ["errors", "unseen"],
       );
     document.body.classList.toggle("following", !alone());
     setText(byId("room-title"), branched ? "On your own" : TITLES[activity]);
-    setText(byId("room-who"), you.nickname);
+    setText(byId("room-who"), `as ${you.nickname}`);
     setText(byId("room-says"), instruction(view, branched));
     setParagraphs(byId("room-words"), room.words.split("\n").filter(Boolean));
     setText(byId("branch"), branched ? "Back to the lecturer" : "Try it yourself");

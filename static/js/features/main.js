@@ -25,8 +25,23 @@ const ABOUT = {
 /** @type {Kept} */
 const OPENING = { name: "Iris", file: null, test: null, choices: { builtin: "iris" } };
 
-let table = (await keptTable().catch(() => undefined)) ?? OPENING;
-const saved = JSON.parse(sessionStorage.getItem(SAVED) ?? "{}");
+// A lesson's step frames this page, and says what to show.
+const step = JSON.parse(new URLSearchParams(location.search).get("step") ?? "null");
+document.body.classList.toggle("framed", step !== null);
+if (step && parent !== window) {
+  const follow = () => {
+    document.documentElement.style.cssText = parent.document.documentElement.style.cssText;
+    dispatchEvent(new Event("restyled"));
+  };
+  parent.addEventListener("restyled", follow);
+  addEventListener("pagehide", () => parent.removeEventListener("restyled", follow));
+  follow();
+}
+
+let table = step
+  ? { ...OPENING, name: step.table, choices: { builtin: step.table } }
+  : ((await keptTable().catch(() => undefined)) ?? OPENING);
+const saved = step ?? JSON.parse(sessionStorage.getItem(SAVED) ?? "{}");
 /** @type {Settings} */
 let settings = saved.table === table.name ? saved.settings : USUAL;
 let study = saved.study ?? "pairs";
@@ -71,7 +86,7 @@ async function run() {
   running.abort();
   running = new AbortController();
   const { signal } = running;
-  sessionStorage.setItem(SAVED, JSON.stringify({ table: table.name, settings, study }));
+  if (!step) sessionStorage.setItem(SAVED, JSON.stringify({ table: table.name, settings, study }));
   setText(byId("study-about"), ABOUT[study]);
   setText(byId("study-fault"), "");
   byId("irrelevant").hidden = study === "pairs" || (study !== "irrelevant" && !settings.irrelevant);
@@ -146,6 +161,7 @@ byId("studies").onchange = ({ target }) => {
   clear();
   run();
 };
+addEventListener("restyled", () => study === "pairs" && run());
 byId("whole").onchange = () => change({ whole: inputById("whole").checked });
 byId("study-again").onclick = run;
 byId("study-stop").onclick = () => {

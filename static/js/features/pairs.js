@@ -1,7 +1,7 @@
 /** The scatter matrix. Each square is a button. */
 
 import { byId, make } from "../dom.js";
-import { colour, markerIcon } from "../looks.js";
+import { colour, cssColour, markerIcon } from "../looks.js";
 import { jitter } from "../plot/places.js";
 
 /**
@@ -78,7 +78,7 @@ export function showPairs({ columns: all, labels, classes, ranked }, open, choos
   byId("pairs-legend").replaceChildren(
     ...classes.map((name, look) => {
       const dot = markerIcon(0);
-      dot.firstElementChild?.setAttribute("fill", colour(look));
+      dot.firstElementChild?.setAttribute("style", `fill: ${cssColour(look)}`);
       return make("span", { className: "key" }, dot, name);
     }),
   );

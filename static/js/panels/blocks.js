@@ -228,13 +228,13 @@ const VIEWS = {
   table(page) {
     const [head, body] = [make("tr"), make("tbody")];
     const showHead = listOf(head, () => {
-      const element = make("th");
+      const element = make("th", { scope: "col" });
       return { element, show: (text) => setText(element, text) };
     });
     const showRows = listOf(body, () => rowView(page));
     const table = make("table", {}, make("thead", {}, head), body);
     return {
-      element: make("div", { className: "table" }, table),
+      element: make("div", { className: "table", tabIndex: 0 }, table),
       show({ head, rows, shades }) {
         showHead(head);
         showRows(rows);

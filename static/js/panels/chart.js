@@ -1,6 +1,6 @@
 /** A small Plotly chart, from a description in `app/working/blocks.py`. */
 
-import { make, theme } from "../dom.js";
+import { emphasis, make, style as pageStyle, theme } from "../dom.js";
 import { filledIn } from "../edits.js";
 import { classColour, symbolOf } from "../looks.js";
 import { drawChart, plain } from "../plot/plotly.js";
@@ -9,16 +9,17 @@ import { tidy } from "../plot/viewport.js";
 /** @import { Axis, Chart, Scene, Series } from "../types.js" */
 /** @import { Page, View } from "./blocks.js" */
 
-const MARGIN = { l: 48, r: 10, t: 6, b: 36 }; // The style sheet's `.chart-area` matches this.
+// The style sheet's `.chart-area` matches this.
+const margins = () => ({ l: 48 * emphasis(), r: 10, t: 6, b: 36 * emphasis() });
 const MOVING_INTERVAL_MS = 500;
 
-/** @type {Record<string, object>} */
+/** @type {Record<string, {ink: string, width: number, dash?: string}>} */
 const LINES = {
-  line: { color: theme("--accent"), width: 2 },
-  second: { color: theme("--mistake"), width: 2 },
-  truth: { color: theme("--truth"), width: 2 },
-  level: { color: theme("--truth"), width: 1.5, dash: "dot" },
-  faint: { color: theme("--rule-strong"), width: 1.5 },
+  line: { ink: "--accent", width: 2 },
+  second: { ink: "--mistake", width: 2, dash: "5px,2px" },
+  truth: { ink: "--truth", width: 2 },
+  level: { ink: "--truth", width: 1.5, dash: "dot" },
+  faint: { ink: "--rule-strong", width: 1.5 },
 };
 
 /** @type {Set<() => void>} A redraw costs most of a display frame, so in a drag they take turns. */
@@ -30,7 +31,10 @@ setInterval(() => [...waiting][0]?.(), MOVING_INTERVAL_MS);
  * @param {Scene} scene
  */
 function traceOf({ x, y, style, label }, scene) {
-  if (!label) return { x, y, mode: "lines", line: LINES[style] };
+  if (!label) {
+    const { ink, width, dash } = LINES[style];
+    return { x, y, mode: "lines", line: { color: theme(ink), width: width * emphasis(), dash } };
+  }
   const marker = { color: classColour(scene, label), symbol: symbolOf(scene, label), size: 7 };
   return { x, y, mode: "markers", marker: { ...marker, opacity: 0.8 } };
 }
@@ -39,7 +43,7 @@ function traceOf({ x, y, style, label }, scene) {
 function axisOf({ title, span, ticks }) {
   const own = { tickvals: ticks.map(([at]) => at), ticktext: ticks.map(([, text]) => plain(text)) };
   return {
-    title: { text: plain(title), standoff: 4, font: { size: 11 } },
+    title: { text: plain(title), standoff: 4, font: { size: 11 * emphasis() } },
     range: [...span],
     showline: true,
     nticks: 5,
@@ -55,7 +59,7 @@ function surfaceOf({ surface, x, y }) {
   const lowest = Math.min(...surface.flat());
   const z = surface.map((row) => row.map((height) => Math.sqrt(height - lowest)));
   const colorscale = [
-    [0, "#ffffff"],
+    [0, theme("--paper")],
     [1, "#7d95b2"],
   ];
   const place = { x0: x.span[0], dx: step(x), y0: y.span[0], dy: step(y) };
@@ -93,7 +97,14 @@ export function chartView({ store, apply }) {
   // The dot for "now" is not part of the figure, so it can move on its own at no cost.
   const lines = () => wanted?.series.filter(({ style }) => style !== "now") ?? [];
   const key = () =>
-    JSON.stringify([wanted?.x, wanted?.y, wanted?.surface, lines(), store.scene.classes]);
+    JSON.stringify([
+      wanted?.x,
+      wanted?.y,
+      wanted?.surface,
+      lines(),
+      store.scene.classes,
+      pageStyle(),
+    ]);
 
   function moveDot() {
     const along = drawn && wanted && wanted.upright !== null ? partOf(drawn.x, wanted.upright) : -1;
@@ -112,7 +123,8 @@ export function chartView({ store, apply }) {
     const series = lines().filter(({ label }) => !label);
     const paths = figure.querySelectorAll(".scatterlayer .js-line");
     if (paths.length !== series.length) return false;
-    const [width, height] = [size[0] - MARGIN.l - MARGIN.r, size[1] - MARGIN.t - MARGIN.b];
+    const { l, r, t, b } = margins();
+    const [width, height] = [size[0] - l - r, size[1] - t - b];
     series.forEach((line, i) => {
       const pixels = line.x.map((at, j) => [
         width * partOf(x, at),
@@ -147,7 +159,7 @@ export function chartView({ store, apply }) {
       {
         width: size[0],
         height: size[1],
-        margin: { ...MARGIN, autoexpand: false },
+        margin: { ...margins(), autoexpand: false },
         xaxis: axisOf(drawn.x),
         yaxis: axisOf(drawn.y),
       },
@@ -156,6 +168,7 @@ export function chartView({ store, apply }) {
   }
   const resizes = new ResizeObserver(draw);
   resizes.observe(figure);
+  addEventListener("restyled", draw);
 
   area.onclick = ({ clientX, clientY }) => {
     if (!drawn || !wanted || !(drawn.x.path || drawn.y.path)) return;
@@ -172,6 +185,10 @@ export function chartView({ store, apply }) {
     element,
     show(chart) {
       wanted = chart;
+      Object.assign(figure, {
+        role: "img",
+        ariaLabel: `Chart of ${chart.y.title} against ${chart.x.title}`,
+      });
       element.classList.toggle("tall", Boolean(chart.surface));
       area.classList.toggle("clickable", Boolean(chart.x.path));
       area.classList.toggle("veiled", chart.veiled);
@@ -183,6 +200,7 @@ export function chartView({ store, apply }) {
     remove() {
       waiting.delete(draw);
       resizes.disconnect();
+      removeEventListener("restyled", draw);
     },
   };
 }

@@ -35,6 +35,7 @@ export function numberControl(options) {
     slider,
     fault,
   );
+  box.ariaDescription = slider.ariaDescription = help;
   slider.ariaLabel = `${title} slider`;
   reset.ariaLabel = `Make ${title} automatic`;
   if (automatic) box.placeholder = "auto";

@@ -3,7 +3,7 @@
 import { request, whyNot } from "../api.js";
 import { byId, changeDetector, setText } from "../dom.js";
 import { eachModel, forOtherData } from "../edits.js";
-import { colour } from "../looks.js";
+import { cssColour } from "../looks.js";
 import { viewAround } from "../plot/viewport.js";
 import { limits, setup } from "../setup.js";
 import { numberControl } from "./controls.js";
@@ -112,7 +112,7 @@ export function dataPanel(store) {
     const { size, noise, seed } = setup.sets[button.value];
     button.onclick = () => load({ name: button.value, size, noise, seed, flip: 0 }, false, true);
     button.querySelectorAll("path").forEach((path, look) => {
-      path.style.stroke = colour(look);
+      path.style.stroke = cssColour(look);
     });
   }
 

@@ -20,6 +20,10 @@ function sliderRange({ slider, min, max }, { points, view, model }) {
   return [low * span, span].map((end) => Math.max(min, Math.min(max, end)));
 }
 
+/** @param {string} name A lesson's step may list the only ones to show. */
+const shownParameter = (name) =>
+  document.body.dataset.parameters?.split(" ").includes(name) ?? true;
+
 /**
  * A condition on a parameter that the model does not have is met.
  * @param {Parameter} parameter
@@ -91,6 +95,14 @@ export function modelPanel(store) {
     return radio;
   });
 
+  // A tooltip needs a mouse, so the help of the control in use is written out too.
+  /** @param {Event} event */
+  const explain = ({ target }) => {
+    const control = /** @type {Element} */ (target).closest(".control");
+    if (control) setText(byId("control-help"), control.getAttribute("title") ?? "");
+  };
+  for (const type of ["pointerover", "focusin"]) byId("model").addEventListener(type, explain);
+
   const rebuild = changeDetector();
   const newModel = changeDetector();
   const refill = changeDetector();
@@ -105,6 +117,7 @@ export function modelPanel(store) {
     if (rebuild(model.kind, scene.axes.x, scene.axes.y, ...scene.classes.map(({ name }) => name))) {
       for (const radio of radios) radio.checked = radio.value === model.kind;
       setText(byId("model-help"), info.help);
+      setText(byId("control-help"), "");
       controls = info.parameters
         .filter((parameter) => parameter.control)
         .flatMap((parameter) =>
@@ -121,7 +134,15 @@ export function modelPanel(store) {
       byId("more-parameters").replaceChildren(...elements(false));
       byId("more").hidden = elements(false).length === 0;
     }
-    if (!refill(controls, model, scene.view, store.moving ? scene.points.length : scene.points))
+    if (
+      !refill(
+        document.body.dataset.parameters,
+        controls,
+        model,
+        scene.view,
+        store.moving ? scene.points.length : scene.points,
+      )
+    )
       return;
     // What is folded away must not change the picture unseen.
     const altered = controls
@@ -134,7 +155,7 @@ export function modelPanel(store) {
       );
     setText(byId("more-changed"), altered.length ? `: ${altered.join(", ")}` : "");
     for (const { parameter, label, element, show } of controls) {
-      element.hidden = !applies(parameter, model);
+      element.hidden = !applies(parameter, model) || !shownParameter(parameter.name);
       const value = model[parameter.name];
       const own = label === null ? value : (new Map(Object.entries(value)).get(label) ?? null);
       show(own, sliderRange(parameter, scene));

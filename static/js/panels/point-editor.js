@@ -42,7 +42,9 @@ export function pointEditor(plot) {
   function close() {
     if (!editing) return;
     editing = undefined;
+    const byKeys = editor.matches(":focus-visible, :has(:focus-visible)");
     editor.hidePopover();
+    if (byKeys) plot.element.focus({ preventScroll: true });
     plot.chosen = null;
     plot.refresh();
   }

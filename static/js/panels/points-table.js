@@ -34,16 +34,13 @@ function rowView(plot, row) {
   role.onchange = () => apply({ role: /** @type {Role} */ (role.value) });
   remove.onclick = () => store.commit(removePoints(store.scene, [row]));
 
-  const icon = make("span");
+  const icon = make("span", { ariaHidden: "true" });
   const element = make(
     "div",
-    { className: "point-row" },
+    { className: "point-row", role: "row", ariaRowIndex: String(row + 2) },
     icon,
-    ...boxes,
-    label,
-    role,
-    remove,
-    fault,
+    ...[...boxes, label, role].map((control) => make("div", { role: "cell" }, control)),
+    make("div", { role: "cell" }, remove, fault),
   );
   element.style.top = `calc(${row} * var(--row))`;
   element.onpointerenter = () => plot.pointAt(row);
@@ -98,6 +95,7 @@ export function pointsTable(plot, label) {
   function draw() {
     if (byId("points-tab").hidden) return;
     const { points, axes } = store.scene;
+    byId("table").ariaRowCount = String(points.length + 1);
     body.style.height = `calc(${points.length} * var(--row))`;
     setText(
       byId("table-count"),

@@ -11,6 +11,9 @@ import { Lateness, toast } from "./status.js";
 // Copied before anything is drawn in it.
 const BLANK = /** @type {HTMLElement} */ (byId("pane").cloneNode(true));
 for (const element of [BLANK, ...BLANK.querySelectorAll("[id]")]) element.removeAttribute("id");
+// The keyboard and the screen reader use the first pane.
+for (const name of ["tabindex", "role", "aria-label", "aria-describedby"])
+  part(BLANK, "stage").removeAttribute(name);
 
 /** @param {Score | null} score */
 const percent = (score) => (score ? `${(100 * score.error).toFixed(1)}%` : "–");

@@ -1,6 +1,6 @@
 /** Draws what lies between the regions and the points: rings, and the marks of `app/models/shapes.py`. */
 
-import { make, theme } from "../dom.js";
+import { emphasis, make, theme } from "../dom.js";
 import { classColour, markerSize } from "../looks.js";
 import { arrowOnScreen } from "./arrow.js";
 import { boxOf, channels, followLines, stretchImage } from "./layers.js";
@@ -17,10 +17,11 @@ import { shownPoints } from "./places.js";
  */
 
 const TURN = 2 * Math.PI;
-const [INK, PAPER, GLOW, FONT] = ["--ink", "--paper", "--glow", "--font"].map(theme);
+// Colours are named here, and looked up when they are drawn, so that they follow the theme.
+const [INK, PAPER, GLOW] = ["--ink", "--paper", "--glow"];
 
 export const RINGS = {
-  training: { colour: theme("--mistake"), gap: 3, width: 2, dash: [] },
+  training: { colour: "--mistake", gap: 3, width: 2, dash: [] },
   unseen: { colour: INK, gap: 6, width: 1.3, dash: [3, 2.5] },
   chosen: { colour: GLOW, gap: 4, width: 8, dash: [] },
 };
@@ -36,8 +37,8 @@ const STYLES = {
   visited: { width: 1, fill: 0.55, paint: GLOW },
   hull: { width: 1.5, fill: 0.15 },
   margin: { width: 1.2, dash: [5, 4], alpha: 0.8 },
-  refits: { width: 1 / devicePixelRatio, alpha: 0.35, ink: theme("--doubt") },
-  truth: { width: 3, ink: theme("--truth") },
+  refits: { width: 1 / devicePixelRatio, alpha: 0.35, ink: "--doubt" },
+  truth: { width: 3, ink: "--truth" },
   density: { width: 1.5, fill: 0.25 },
 };
 
@@ -48,9 +49,9 @@ const STYLES = {
  */
 export function drawRings({ context, viewport, scene }, points, { colour, gap, width, dash }) {
   const size = markerSize(scene.points.length, viewport);
-  const scale = Math.min(1, size / 10);
+  const scale = Math.min(emphasis(), size / 10);
   const radius = size / 2 + gap * scale;
-  Object.assign(context, { strokeStyle: colour, lineWidth: Math.max(1, width * scale) });
+  Object.assign(context, { strokeStyle: theme(colour), lineWidth: Math.max(1, width * scale) });
   context.setLineDash(size > 6 ? dash : []); // Dashes this small would only be slow.
   for (const point of points) {
     const pixel = point && viewport.toPixels(point.x, point.y);
@@ -69,8 +70,12 @@ export function drawRings({ context, viewport, scene }, points, { colour, gap, w
  * @param {object} [style]
  */
 function write(context, text, [x, y], style) {
-  Object.assign(context, { textAlign: "center", textBaseline: "middle", font: `600 12px ${FONT}` });
-  Object.assign(context, { fillStyle: INK, strokeStyle: PAPER, lineWidth: 4 }, style);
+  Object.assign(context, {
+    textAlign: "center",
+    textBaseline: "middle",
+    font: `600 ${12 * emphasis()}px ${theme("--font")}`,
+  });
+  Object.assign(context, { fillStyle: theme(INK), strokeStyle: theme(PAPER), lineWidth: 4 }, style);
   context.strokeText(text, x, y);
   context.fillText(text, x, y);
 }
@@ -113,11 +118,16 @@ function heatImage({ columns, cells }) {
  */
 function inkPath({ context, scene }, { style, label }) {
   const { width, alpha = 1, dash = [], fill, paint, ink = INK } = STYLES[style];
-  const colour = label ? classColour(scene, label) : ink;
+  const colour = label ? classColour(scene, label) : theme(ink);
   context.save();
-  if (fill) Object.assign(context, { fillStyle: paint ?? colour, globalAlpha: fill }).fill();
+  if (fill)
+    Object.assign(context, { fillStyle: paint ? theme(paint) : colour, globalAlpha: fill }).fill();
   context.setLineDash(dash);
-  Object.assign(context, { strokeStyle: colour, lineWidth: width, globalAlpha: alpha }).stroke();
+  Object.assign(context, {
+    strokeStyle: colour,
+    lineWidth: width * (style === "refits" ? 1 : emphasis()),
+    globalAlpha: alpha,
+  }).stroke();
   context.restore();
 }
 
@@ -128,7 +138,9 @@ const DRAW = {
     context.save();
     context.translate(...start);
     context.rotate(angle);
-    Object.assign(context, { strokeStyle: INK, lineWidth: 1.2 }).stroke(new Path2D("M15 0V15H0"));
+    Object.assign(context, { strokeStyle: theme(INK), lineWidth: 1.2 }).stroke(
+      new Path2D("M15 0V15H0"),
+    );
     context.restore();
   },
   spotlight(sheet, { rows }) {
@@ -140,7 +152,7 @@ const DRAW = {
   },
   support({ context, viewport, scene }, { rows }) {
     const half = markerSize(scene.points.length, viewport) * 0.7 + 1;
-    Object.assign(context, { strokeStyle: INK, lineWidth: 1 });
+    Object.assign(context, { strokeStyle: theme(INK), lineWidth: 1 });
     const shown = shownPoints(scene);
     for (const point of rows.map((row) => shown[row]).filter(Boolean)) {
       const [x, y] = viewport.toPixels(point.x, point.y);
@@ -191,7 +203,7 @@ const DRAW = {
     const [x, y] = viewport.toPixels(...at);
     context.beginPath();
     context.arc(x, y, 4, 0, TURN);
-    Object.assign(context, { fillStyle: INK }).fill();
+    Object.assign(context, { fillStyle: theme(INK) }).fill();
     write(context, text, [x - 8, y - 10], { textAlign: x > 120 ? "right" : "left" });
   },
 };
@@ -202,4 +214,11 @@ const DRAW = {
  */
 export function drawMarks(sheet, marks) {
   for (const mark of marks) DRAW[mark.kind]?.(sheet, /** @type {never} */ (mark));
+}
+
+/** @type {(sheet: Sheet, place: {x: number, y: number}) => void} */
+export function drawCursor(sheet, place) {
+  const [x, y] = sheet.viewport.toPixels(place.x, place.y);
+  Object.assign(sheet.context, { strokeStyle: theme(INK), lineWidth: 2 });
+  sheet.context.stroke(new Path2D(`M${x - 14} ${y}h9m10 0h9M${x} ${y - 14}v9m0 10v9`));
 }

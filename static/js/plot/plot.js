@@ -1,8 +1,8 @@
 /** The plot: Plotly's axes and points, over a canvas with everything that moves at display rate. */
 
-import { changeDetector, oncePerFrame, part, theme } from "../dom.js";
+import { changeDetector, oncePerFrame, part, style, theme } from "../dom.js";
 import { Grips } from "./grips.js";
-import { drawMarks, drawRings, RINGS } from "./marks.js";
+import { drawCursor, drawMarks, drawRings, RINGS } from "./marks.js";
 import { shownPoints } from "./places.js";
 import { PointsFigure } from "./points.js";
 import { Regions } from "./regions.js";
@@ -17,6 +17,8 @@ export class Plot {
   chosen = null;
   /** @type {number | null} The point that the pointer is over, here or in a table. */
   pointed = null;
+  /** @type {{x: number, y: number} | null} The keyboard's place. */
+  cursor = null;
   onPointing = () => {};
   /** What a press may do. A room takes some of it away. */
   may = { add: true, pan: true, move: (/** @type {number} */ _row) => true };
@@ -30,7 +32,6 @@ export class Plot {
   #grips;
   #canvas;
   #context;
-  #paper = theme("--paper");
   #viewChanged = changeDetector();
   #sizeChanged = changeDetector();
   /** @type {Pair} */
@@ -61,6 +62,7 @@ export class Plot {
       this.onPointing();
     });
     store.subscribe(this.refresh);
+    addEventListener("restyled", () => store.show(store.scene));
     addEventListener("scroll", () => {
       this.#corner = null;
     });
@@ -75,7 +77,9 @@ export class Plot {
 
   get viewport() {
     const { scene } = this.store;
-    if (this.#viewChanged(scene.view, scene.axes, scene.rivals.length > 0, ...this.#size)) {
+    if (
+      this.#viewChanged(scene.view, scene.axes, scene.rivals.length > 0, style(), ...this.#size)
+    ) {
       this.#viewport = new Viewport(scene, ...this.#size);
     }
     return this.#viewport;
@@ -150,7 +154,7 @@ export class Plot {
    */
   paint(context, viewport, withBoundary) {
     const { scene } = this.store;
-    context.fillStyle = this.#paper;
+    context.fillStyle = theme("--paper");
     context.fillRect(0, 0, viewport.width + 1, viewport.height + 1);
     this.regions.draw(context, viewport, this.shown.cells, withBoundary);
 
@@ -178,6 +182,7 @@ export class Plot {
       }
     }
     const shown = shownPoints(scene);
+    if (this.cursor) drawCursor(sheet, this.cursor);
     const lit = [...this.own, this.chosen ?? this.pointed ?? -1];
     drawRings(
       sheet,

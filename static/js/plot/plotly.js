@@ -1,6 +1,6 @@
 /** What every Plotly chart on the page shares. */
 
-import { theme } from "../dom.js";
+import { emphasis, theme } from "../dom.js";
 
 /**
  * @type {{react: (element: HTMLElement, data: object[], layout: object, config: object) => void,
@@ -14,9 +14,6 @@ const CONFIG = { staticPlot: true, displayModeBar: false, showSendToCloud: false
 /** @param {string} text Plotly reads names and titles as markup, links included. */
 export const plain = (text) =>
   text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
-
-/** @type {Record<string, string> | undefined} */
-let style;
 
 /** @typedef {{xaxis: object, yaxis: object, [name: string]: unknown}} Layout */
 
@@ -33,7 +30,7 @@ export const chartImage = (data, layout, format, scale) =>
 
 /** @param {Layout} layout */
 function styled(layout) {
-  style ??= { font: theme("--font"), ink: theme("--quiet"), rule: theme("--rule-strong") };
+  const style = { font: theme("--font"), ink: theme("--quiet"), rule: theme("--rule-strong") };
   const axis = {
     type: "linear",
     fixedrange: true,
@@ -49,7 +46,7 @@ function styled(layout) {
   return {
     paper_bgcolor: "rgba(0,0,0,0)",
     plot_bgcolor: "rgba(0,0,0,0)",
-    font: { family: style.font, size: 11, color: style.ink },
+    font: { family: style.font, size: 11 * emphasis(), color: style.ink },
     showlegend: false,
     ...layout,
     xaxis: { ...axis, ...layout.xaxis },

@@ -1,6 +1,6 @@
 /** The Plotly figure: axes and points. The training points are its first traces, one per class. */
 
-import { changeDetector, theme } from "../dom.js";
+import { changeDetector, emphasis, theme } from "../dom.js";
 import { colour, markerSize, symbol } from "../looks.js";
 import { shownPoints } from "./places.js";
 import { drawChart, plain } from "./plotly.js";
@@ -86,7 +86,7 @@ export class PointsFigure {
       width: width + margin.l + margin.r,
       height: height + margin.t + margin.b,
       margin: { ...margin, autoexpand: false },
-      ...axesOf(scene, viewport, 12),
+      ...axesOf(scene, viewport, 12 * emphasis()),
     });
   }
 }

@@ -1,6 +1,6 @@
 /** Draws a picture's regions and lines. */
 
-import { theme } from "../dom.js";
+import { emphasis, style, theme } from "../dom.js";
 import { colour } from "../looks.js";
 import { boxOf, channels, followLines, stretchImage } from "./layers.js";
 
@@ -25,7 +25,7 @@ function palette({ scene, classes }, paper) {
     const ink = channels(colour(look));
     for (let shade = 0; shade < SHADES; shade++) {
       const lead = Math.max(0, ((shade + 1) / SHADES - chance) / (1 - chance));
-      const strength = 0.04 + 0.23 * lead;
+      const strength = 0.04 + (theme("--dark") === "1" ? 0.28 : 0.23) * lead;
       const mixed = paper.map((value, i) => value + strength * (ink[i] - value));
       bytes.set([...mixed, 255], 4 * (label * SHADES + shade));
     }
@@ -47,20 +47,22 @@ export class Regions {
   picture = null;
   #image = document.createElement("canvas");
   #pixels = new ImageData(1, 1);
-  #paper = channels(theme("--paper"));
-  #ink = theme("--ink");
-  #hatching = hatching(theme("--hatch"));
+  #style = "";
+  /** @type {CanvasPattern | string} */
+  #hatching = "";
 
   /** @param {Picture} picture */
   load(picture) {
     const { columns, rows, runs } = picture;
     this.picture = picture;
+    if (this.#style !== style())
+      [this.#style, this.#hatching] = [style(), hatching(theme("--hatch"))];
     if (picture.classes === 0) return;
     if (this.#pixels.width !== columns || this.#pixels.height !== rows) {
       this.#pixels = new ImageData(columns, rows);
       Object.assign(this.#image, { width: columns, height: rows });
     }
-    const colours = palette(picture, this.#paper);
+    const colours = palette(picture, channels(theme("--paper")));
     const pixels = new Uint32Array(this.#pixels.data.buffer);
     for (let i = 0, at = 0; i < runs.length; i += 2) {
       const label = runs[i] >> 8;
@@ -80,6 +82,7 @@ export class Regions {
   draw(context, viewport, withCells, withBoundary) {
     const { picture } = this;
     if (!picture?.classes) return;
+    if (this.#style !== style()) this.load(picture);
     const box = boxOf(viewport, picture.window);
     if (picture.ties) {
       context.fillStyle = this.#hatching;
@@ -95,14 +98,14 @@ export class Regions {
     const stroke = (lines, lineWidth, opacity) => {
       context.beginPath();
       followLines(context, box, lines, 65535);
-      Object.assign(context, { lineWidth, globalAlpha: opacity, strokeStyle: this.#ink });
+      Object.assign(context, { lineWidth, globalAlpha: opacity, strokeStyle: theme("--ink") });
       context.stroke();
       context.globalAlpha = 1;
     };
     // Lines no wider than a device pixel take a much quicker path through the rasteriser.
-    const hairline = 1 / context.getTransform().a;
+    const hairline = (emphasis() > 1 ? 1.5 : 1) / context.getTransform().a;
     const crowded = picture.boundary.vertices.length > 3000;
     if (withCells) stroke(picture.cells, hairline, (crowded ? 0.1 : 0.17) / Math.sqrt(hairline));
-    if (withBoundary) stroke(picture.boundary, crowded ? hairline : 1.7, 0.85);
+    if (withBoundary) stroke(picture.boundary, crowded ? hairline : 1.7 * emphasis() ** 1.5, 0.85);
   }
 }

@@ -1,5 +1,6 @@
 /** Between the user's units and pixels. Pixels count from the top left of the plotting area. */
 
+import { emphasis } from "../dom.js";
 import { addClass } from "../edits.js";
 import { limits } from "../setup.js";
 
@@ -83,6 +84,8 @@ export class Viewport {
     this.margin = { l: 46 + 21 * Math.max(0, Math.ceil((digits - 4) / 3)), r: 10, t: 4, b: 41 };
     const longest = Math.max(0, ...(scene.axes.y_levels ?? []).map((name) => name.length));
     if (longest) this.margin.l = 34 + 7 * Math.min(TICK_LETTERS, longest);
+    this.margin.l = Math.round(this.margin.l * emphasis());
+    this.margin.b = Math.round(this.margin.b * emphasis());
     /** Side by side, there is no room for the axes' labels. */
     this.bare = scene.rivals.length > 0;
     if (this.bare) this.margin = { l: 2, r: 2, t: 2, b: 2 };

@@ -12,7 +12,7 @@ const HANDED_OVER = "boundary-lab.handed-over";
 /** @param {Scene} scene */
 export function openInPlayground(scene) {
   sessionStorage.setItem(HANDED_OVER, JSON.stringify(scene));
-  location.assign("./");
+  (top ?? window).location.assign(new URL("./", location.href));
 }
 
 /** @param {Store} store */

@@ -70,7 +70,7 @@ const ringKeys = (plot) =>
       marker: {
         symbol: "circle-open",
         size: 14,
-        color: RINGS[kind].colour,
+        color: theme(RINGS[kind].colour),
         line: { width: RINGS[kind].width },
       },
     }));

@@ -2,6 +2,7 @@
 
 import { request, send, whyNot } from "../api.js";
 import { byId, dialogById, download, inputById, setText, showAt } from "../dom.js";
+import { addStep } from "../lessons/own.js";
 import { toast } from "../panels/status.js";
 import { trainingGif } from "./animation.js";
 import { figureImage, frameOf } from "./figure.js";
@@ -27,6 +28,10 @@ async function share(store) {
   inputById("share-address").value = address ?? "";
   byId("share-link").hidden = !address;
   setText(byId("share-note"), notes.join(" "));
+  const framed = address?.replace("#", "embed#");
+  inputById("share-iframe").value =
+    `<iframe src="${framed}" width="960" height="560" style="border:0" title="Boundary Lab"></iframe>`;
+  byId("share-embed").hidden = !address;
   setText(byId("share-copy"), "Copy");
   dialogById("share-dialog").showModal();
 }
@@ -61,6 +66,8 @@ export function sharingMenus(plot) {
     csv: fromServer("csv", "points.csv"),
     script: fromServer("script", "model.py"),
     scene: async () => download(new Blob([JSON.stringify(store.scene)]), "scene.json"),
+    step: async () =>
+      toast(`It is step ${addStep(store.scene)} of your lesson, on the Lessons page.`),
     async gif() {
       const progress = plot.regions.picture?.progress;
       /** @type {(done: number, all: number) => void} */

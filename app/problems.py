@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from .. import limits
-from ..models import MODELS
+from . import limits
+from .models import MODELS
 
 KINDS = ", ".join(MODELS)
 OBJECT = "must be a JSON object"
@@ -35,17 +35,6 @@ FAULTS = {
     "json_invalid": "is not valid JSON ({error})",
     "value_error": "{error}",
 }
-UPLOADS = ("/api/tables", "/api/features", "/api/export/gif")
-
-
-def most_bytes(path: str) -> int:
-    return limits.UPLOAD_BYTES if path.startswith(UPLOADS) else limits.MESSAGE_BYTES
-
-
-def too_large(path: str) -> str:
-    if path.startswith(UPLOADS):
-        return f"A file is over the limit of {limits.TABLE_BYTES // 10**6} MB; send less."
-    return f"The request is over the limit of {limits.MESSAGE_BYTES // 10**6} MB; send less."
 
 
 def field_name(error: Mapping[str, Any]) -> str:

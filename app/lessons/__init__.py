@@ -1,0 +1,1 @@
+"""Lessons: their format, the ones that are shipped, and the checking of tasks."""

@@ -1,0 +1,87 @@
+"""Reading and writing lesson files. A fault is named by its step and its field."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+from pydantic import ValidationError
+
+from .. import limits
+from ..edits import EDITS
+from ..problems import explain
+from ..refusal import Refusal
+from ..scene import Scene
+from ..starting import starting_scene
+from .format import Lesson, Step
+
+
+def scene_of(step: Step) -> Scene:
+    """The set's scene, with the step's own fields over it."""
+    fields: dict[str, Any] = {"topics": []}
+    if step.set:
+        scene = starting_scene(step.set.name, step.set.size, step.set.noise, step.set.seed)
+        for name in step.set.edits:
+            scene = Scene.model_validate(EDITS[name](scene).model_dump())
+        fields = scene.model_dump() | fields
+    try:
+        return Scene.model_validate(fields | (step.scene or {}))
+    except ValidationError as error:
+        faults = [{**fault, "loc": ("scene", *fault["loc"])} for fault in error.errors()]
+        raise Refusal(explain(faults)) from error
+
+
+def checked(document: dict[str, Any]) -> Lesson:
+    if isinstance(version := document.get("version"), int) and version > 1:
+        raise Refusal("This lesson was made by a newer Boundary Lab. Upgrade this one to open it.")
+    try:
+        lesson = Lesson.model_validate(document)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        match fault["loc"]:
+            case ("steps", int(number), *field):
+                raise Refusal(
+                    f"Step {number + 1}: {explain([{**fault, 'loc': field}], 'it')}"
+                ) from error
+        raise Refusal(explain([fault], "The lesson")) from error
+    for number, step in enumerate(lesson.steps, 1):
+        try:
+            if not step.features:
+                scene_of(step)
+        except Refusal as why:
+            raise Refusal(f"Step {number}: {why}") from why
+    return lesson
+
+
+def read(data: bytes) -> Lesson:
+    if len(data) > limits.LESSON_BYTES:
+        raise Refusal(
+            f"The lesson is over the limit of {limits.LESSON_BYTES // 10**6} MB. Split it in two."
+        )
+    try:
+        return checked(tomllib.loads(data.decode("utf-8-sig")))
+    except (ValueError, RecursionError) as error:
+        raise Refusal(f"This is not a lesson in TOML and UTF-8: {str(error)[:150]}.") from error
+
+
+def without_nulls(value: Any) -> Any:
+    """TOML has none. In a scene, a field that is left out is automatic too."""
+    if isinstance(value, dict):
+        return {key: without_nulls(item) for key, item in value.items() if item is not None}
+    return [without_nulls(item) for item in value] if isinstance(value, list) else value
+
+
+def written(document: dict[str, Any]) -> bytes:
+    data = tomli_w.dumps(
+        without_nulls(checked(document).model_dump()), multiline_strings=True
+    ).encode()
+    read(data)  # Never hand out a file that would not open.
+    return data
+
+
+@cache
+def shipped() -> dict[str, Lesson]:
+    """By name, in the order of the numbers that their files start with."""
+    files = sorted((Path(__file__).parent / "shipped").glob("*.toml"))
+    return {file.stem.partition("-")[2]: read(file.read_bytes()) for file in files}

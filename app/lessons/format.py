@@ -1,0 +1,99 @@
+"""A lesson, as a TOML file holds it. `docs/teaching.md` describes each field."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from .. import limits
+from ..features.page import Settings
+from ..models import MODELS
+from ..scene import Document, Name, Seed
+
+Title = Annotated[str, Field(min_length=1, max_length=100)]
+Line = Annotated[str, Field(max_length=400)]
+
+PARTS = ("data", "models", "tools", "errors", "tabs", "player")
+CONTROLS = (
+    *PARTS,
+    *sorted({name for model in MODELS.values() for name in model.model_fields} - {"kind"}),
+)
+
+
+class Drawn(Document):
+    name: Literal["rugby", "blobs", "overlap", "moons", "circles", "xor", "spirals", "blank"]
+    size: Annotated[int, Field(ge=0, le=2000)] | None = None
+    noise: Annotated[float, Field(ge=0, le=1)] | None = None
+    seed: Seed | None = None
+    edits: Annotated[list[Literal["fresh", "hold-out", "split"]], Field(max_length=3)] = []
+
+
+class Features(Document):
+    table: Literal["iris", "wine", "cancer", "together"]
+    study: Literal["pairs", "selection", "irrelevant", "comparison"]
+    settings: Settings = Settings()
+
+
+class Question(Document):
+    ask: Line
+    options: Annotated[list[Line], Field(min_length=2, max_length=6)]
+    answer: Line
+    why: Line = ""
+
+    @model_validator(mode="after")
+    def _answerable(self) -> Self:
+        if self.answer not in self.options:
+            raise ValueError("has an answer that is not one of its options; copy it exactly")
+        return self
+
+
+class Task(Document):
+    ask: Line
+    measure: Literal["mistakes", "unseen_error", "pieces", "answer", "separable"]
+    at_least: float | None = None
+    at_most: float | None = None
+    equals: Name | None = None
+    moves: Annotated[int, Field(ge=0)] | None = None
+    """How many points may be moved, added or removed."""
+    same_model: bool = False
+    done: Line = ""
+
+    @model_validator(mode="after")
+    def _has_a_goal(self) -> Self:
+        worded = self.measure in ("answer", "separable")
+        if worded != (self.equals is not None) or worded == (
+            self.at_least is not None or self.at_most is not None
+        ):
+            raise ValueError(
+                f"needs {'equals' if worded else 'at_least or at_most'}, and no other goal"
+            )
+        return self
+
+
+class Step(Document):
+    title: Title
+    text: Annotated[str, Field(max_length=1500)] = ""
+    controls: Annotated[list[str], Field(max_length=len(CONTROLS))] = ["errors"]
+    set: Drawn | None = None
+    scene: dict[str, Any] | None = None
+    features: Features | None = None
+    question: Question | None = None
+    task: Task | None = None
+
+    @model_validator(mode="after")
+    def _shows_one_thing(self) -> Self:
+        if (self.features is None) == (self.set is None and self.scene is None):
+            raise ValueError("needs either a set or scene, or else features")
+        if self.features and self.task:
+            raise ValueError("has a task, which needs a scene and not features")
+        if unknown := [name for name in self.controls if name not in CONTROLS]:
+            raise ValueError(
+                f"has “{unknown[0][:30]}” in controls; use a parameter, or one of {', '.join(PARTS)}"
+            )
+        return self
+
+
+class Lesson(Document):
+    version: Literal[1] = 1
+    title: Title
+    about: Line = ""
+    steps: Annotated[list[Step], Field(min_length=1, max_length=limits.LESSON_STEPS)]

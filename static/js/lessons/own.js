@@ -1,0 +1,53 @@
+/** The lecturer's own lesson, which is kept in the browser. */
+
+import { Refusal } from "../api.js";
+
+/**
+ * @typedef {object} Step
+ * @property {string} title
+ * @property {string} text
+ * @property {string[]} controls
+ * @property {Record<string, any> | null} [scene]
+ * @property {object | null} [features]
+ * @property {{ask: string, options: string[], answer: string, why: string} | null} [question]
+ * @property {{ask: string} | null} [task]
+ *
+ * @typedef {{title: string, steps: Step[]}} Lesson
+ */
+
+const KEY = "boundary-lab.lesson";
+const MOST_STEPS = 60;
+
+/** @returns {Lesson} */
+export const ownLesson = () =>
+  JSON.parse(localStorage.getItem(KEY) ?? '{"title": "My lesson", "steps": []}');
+
+/** @param {Lesson} lesson */
+export function keepLesson(lesson) {
+  if (lesson.steps.length > MOST_STEPS)
+    throw new Refusal(`A lesson has at most ${MOST_STEPS} steps.`);
+  try {
+    localStorage.setItem(KEY, JSON.stringify(lesson));
+  } catch {
+    throw new Refusal("The browser has no room for that. Use scenes with fewer points.");
+  }
+}
+
+/**
+ * @param {import("../types.js").Scene} scene
+ * @returns {number} Its number.
+ */
+export function addStep(scene) {
+  const lesson = ownLesson();
+  const controls = [
+    "errors",
+    "tabs",
+    "player",
+    ...Object.keys(scene.model)
+      .filter((name) => name !== "kind")
+      .slice(0, 1),
+  ];
+  lesson.steps.push({ title: `Step ${lesson.steps.length + 1}`, text: "", controls, scene });
+  keepLesson(lesson);
+  return lesson.steps.length;
+}
