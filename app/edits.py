@@ -80,10 +80,13 @@ def restored(scene: Scene, flip: float | None = None) -> Scene:
         population.name, len(kept) or source.size, source.noise, source.seed, source.flip
     )
     classes = scene.classes if len(scene.classes) >= len(drawn.classes) else drawn.classes
+    axes = drawn.axes if any(scene.everything.levels) else scene.axes
     for i, point in enumerate(drawn.points):
         point["label"] = classes[drawn.names.index(point["label"])].name
         point["role"] = kept[i].get("role", "train") if kept else "train"
-    return scene.model_copy(update={"points": drawn.points, "classes": classes, "source": source})
+    return scene.model_copy(
+        update={"points": drawn.points, "classes": classes, "source": source, "axes": axes}
+    )
 
 
 def noisier(scene: Scene) -> Scene:

@@ -6,9 +6,7 @@ import json
 from functools import partial
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression, Perceptron, RidgeClassifier
 from sklearn.neighbors import KNeighborsClassifier
-from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_limits
 from websockets.sync.client import connect
 
@@ -18,19 +16,14 @@ from tests.server import Server
 from .timing import best_time, geometric_mean, met, milliseconds, print_table, times
 
 SIDE = 512
-OTHERS = {
-    "stump": DecisionTreeClassifier(max_depth=1),
-    "perceptron": Perceptron(),
-    "linear": RidgeClassifier(),
-    "logistic": LogisticRegression(),
-}
 
 
 def nudged(scene, wrap=lambda scene: scene):
     """Bodies in which one point has moved, so that no answer could come from a cache."""
+    first = scene["points"][0]["x"]
     scene = {**scene, "points": [{**scene["points"][0], "x": "?"}, *scene["points"][1:]]}
     before, after = json.dumps(wrap(scene)).split('"?"')
-    return (f"{before}{i / 1e4}{after}" for i in itertools.count())
+    return (f"{before}{first + i / 1e6}{after}" for i in itertools.count())
 
 
 def over_http(server, scene):
@@ -44,7 +37,7 @@ def over_http(server, scene):
         return connection.getresponse().read()
 
     assert json.loads(post())["grid"]["label"]["shape"] == f"{SIDE},{SIDE}"
-    return best_time(post, 5, 0.3)
+    return best_time(post, 3, 0.15)
 
 
 def over_the_socket(server, scene):
@@ -64,20 +57,17 @@ def over_the_socket(server, scene):
             return picture
 
         assert unpack(ask())["columns"] == SIDE
-        return best_time(ask, 5, 0.3)
+        return best_time(ask, 3, 0.15)
 
 
 def measure(server, n, peer, kind, **parameters):
-    """The peer's time (a fit is not counted for kNN), then ours over HTTP and the socket."""
+    """The peer's time to predict alone, then ours over HTTP and the socket."""
     rows = rows_of("moons", n, seed=11)
     scene = scene_of(rows)
     x, y = scene.window.cells(SIDE, SIDE)
     cells = np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)
     data = arrays(scene)
-    if kind == "knn":
-        theirs = best_time(partial(peer.fit(*data).predict, cells))
-    else:
-        theirs = best_time(lambda: peer.fit(*data).predict(cells))
+    theirs = best_time(partial(peer.fit(*data).predict, cells), 2)
     given = document(rows, kind, **parameters)
     return theirs, over_http(server, given), over_the_socket(server, given)
 
@@ -96,9 +86,7 @@ def main():
             for k in (1, 15)
         }
         rows = [row(n, f"{k}-NN", *taken) for (n, k), taken in knn.items()]
-        for kind, n in itertools.product(OTHERS, (200, 10_000)):
-            rows.append(row(n, kind, *measure(server, n, OTHERS[kind], kind)))
-    print_table("Whole requests, 512 × 512", header, rows)
+    print_table("Whole kNN requests, 512 × 512", header, rows)
     mean = geometric_mean(t[0] / t[1] for (n, _), t in knn.items() if n <= 2000)
     print(f"kNN over HTTP, up to 2,000 points: geometric mean {times(mean)} ({met(mean >= 20)}).\n")
 

@@ -151,7 +151,8 @@ def test_a_stored_lesson_opens_whole(client):
     assert texts == ["It is <b>élan</b>.\nWith 1 mistakes.", "Error: 17.5%.", ""]
 
 
-GOOD = 'title = "T"\n[[steps]]\ntitle = "a"\nset.name = "moons"\n[[steps]]\ntitle = "b"\nset.name = "xor"\n'
+GOOD = 'title = "T"\n[[steps]]\ntitle = "a"\nset.name = "moons"\n'
+GOOD += '[[steps]]\ntitle = "b"\nset.name = "xor"\n'
 
 
 @pytest.mark.parametrize(

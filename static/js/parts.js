@@ -26,3 +26,6 @@ export function showParts(parts) {
     add.dispatchEvent(new Event("change", { bubbles: true }));
   }
 }
+
+/** @param {Part} part */
+export const shows = (part) => document.body.dataset.parts?.split(" ").includes(part) ?? true;

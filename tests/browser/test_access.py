@@ -14,7 +14,7 @@ from .test_classroom import join, open_room
 
 RUN = """async () => (await axe.run(document, {iframes: false})).violations
   .filter(({impact}) => ["serious", "critical"].includes(impact))
-  .map(({id, nodes}) => `${id}: ${nodes.slice(0, 3).map(({target, any}) => `${target} ${any[0]?.message ?? ""}`).join(" | ")}`)"""
+  .flatMap(({id, nodes}) => nodes.map(({target, any}) => `${id}: ${target} ${any[0]?.message}`))"""
 
 
 def findings(page):

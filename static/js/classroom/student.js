@@ -96,7 +96,6 @@ export function student(page, line) {
       pan: branched,
       move: (row) => branched || (placing && mine.owns(row)),
     };
-    plot.shown.unseen = !hidden;
     if (!alone()) follow(scene);
     else if (another) store.adopt({ ...scene, model: you.model ?? scene.model });
     last = scene;

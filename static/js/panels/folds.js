@@ -52,13 +52,13 @@ export function pageOf(plot) {
       editing = true;
       const asked = store.scene;
       try {
-        const { points, classes, source } = await request(
+        const { points, classes, source, axes } = await request(
           `api/edits/${name}`,
           JSON.stringify(asked),
         );
         // An edit that was made meanwhile must not be lost.
         if (store.scene.points === asked.points) {
-          await arrive(store, { ...store.scene, points, classes, source });
+          await arrive(store, { ...store.scene, points, classes, source, axes });
         }
       } catch (error) {
         toast(whyNot(error));

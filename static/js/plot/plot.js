@@ -1,6 +1,7 @@
 /** The plot: Plotly's axes and points, over a canvas with everything that moves at display rate. */
 
 import { changeDetector, oncePerFrame, part, style, theme } from "../dom.js";
+import { shows } from "../parts.js";
 import { Grips } from "./grips.js";
 import { drawCursor, drawMarks, drawRings, RINGS } from "./marks.js";
 import { shownPoints } from "./places.js";
@@ -172,7 +173,10 @@ export class Plot {
       const ringed = new Set(); // One ring on a point is enough.
       for (const kind of /** @type {const} */ (["training", "unseen"])) {
         const rows =
-          (this.shown[kind] && errors[kind]?.wrong.filter((row) => !ringed.has(row))) || [];
+          (this.shown[kind] &&
+            (kind === "training" || shows("unseen")) &&
+            errors[kind]?.wrong.filter((row) => !ringed.has(row))) ||
+          [];
         for (const row of rows) ringed.add(row);
         drawRings(
           sheet,
