@@ -15,7 +15,7 @@ NETWORK = {
 }
 WATCH = """
 document.addEventListener("boundary-painted", () => requestAnimationFrame(() => {
-  const entries = [...performance.getEntriesByType("navigation"), ...performance.getEntriesByType("resource")];
+  const entries = ["navigation", "resource"].flatMap((type) => performance.getEntriesByType(type));
   window.first ??= [performance.now(), entries.reduce((sum, {transferSize}) => sum + transferSize, 0)];
 }));
 """

@@ -28,6 +28,8 @@ class State(Document):
     revealed: bool = False
     words: str = ""
     """What the lecturer's lesson says at this step."""
+    errors: bool = True
+    """Whether that step shows the errors."""
     sheet: int = 0
     """The round of the students' points. It lasts through other activities."""
     sheet_axes: Axes | None = None
@@ -40,7 +42,8 @@ class State(Document):
 class Show(Document):
     op: Literal["show"]
     scene: Scene
-    words: Annotated[str, Field(max_length=2000)] = ""
+    words: Annotated[str, Field(max_length=2500)] = ""
+    errors: bool = True
 
 
 class Start(Document):

@@ -12,6 +12,7 @@ from ..refusal import Refusal
 from ..scene import Axes, Scene
 from .access import Denied
 from .documents import (
+    Activity,
     Ask,
     ByLecturer,
     ByStudent,
@@ -71,8 +72,9 @@ class Change:
         document = with_view(scene)
         self.store(scene={**document, "points": []} if self.state.activity == "data" else document)
 
-    def begin(self, activity: Any, open: bool = False) -> None:
+    def begin(self, activity: Activity, open: bool = False) -> None:
         state = self.state
+        state.errors = True
         state.activity, state.round, state.open = activity, state.round + 1, open
         state.revealed, state.shown, state.words = False, None, ""
 
@@ -93,6 +95,7 @@ class Change:
         match operation:
             case Show() if state.activity != "contest" and not state.open:
                 self.store_scene(operation.scene)
+                state.errors = operation.errors or state.activity != "follow"
                 state.words = operation.words if state.activity == "follow" else ""
                 state.sheet_axes = (
                     operation.scene.axes if state.activity == "data" else state.sheet_axes

@@ -100,6 +100,8 @@ def test_a_room_is_led_through_a_lesson(browser, server):
     lecturer.page.keyboard.press("ArrowRight")
     student.points(160)
     expect(student.page.locator("#room-words")).to_contain_text("It gets 25.0% of them wrong")
+    lecturer.page.reload()
+    expect(lecturer.page.locator("#step-title")).to_have_text("New data arrives")
     for person in (lecturer, student):
         assert person.errors == []
         person.context.close()

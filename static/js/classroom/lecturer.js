@@ -78,6 +78,7 @@ export function lecturer(page, line, showPeople) {
   let words = "";
   /** @type {Part[] | null} */
   let lessonParts = null;
+  const showsErrors = () => lessonParts?.includes("errors") ?? true;
   const stage = () => line.view && stageOf(line.view.room);
   const mirroring = () => ["follow", "data", "setting", "answered"].includes(stage() ?? "");
 
@@ -108,7 +109,7 @@ export function lecturer(page, line, showPeople) {
       });
     }
     mirrored = scene;
-    line.do({ op: "show", scene: sent, words });
+    line.do({ op: "show", scene: sent, words, errors: showsErrors() });
   });
 
   /** @param {Scene} sheet The room's view widens when a student types a far point, and so does this one. */
@@ -199,15 +200,24 @@ export function lecturer(page, line, showPeople) {
       if (scene) store.commit(scene);
       mirrored = store.scene;
       if (stage() !== "follow") line.do({ op: "start", activity: "follow", scene: store.scene });
-      line.do({ op: "show", scene: store.scene, words });
+      line.do({ op: "show", scene: store.scene, words, errors: showsErrors() });
     },
     parts(parts) {
       lessonParts = parts;
       if (line.view) changed(line.view);
     },
-    arrived() {},
+    arrived(_, name, number) {
+      history.replaceState(null, "", `${location.search}#${name}.${number}`);
+    },
   });
+  // After a reload, the lesson goes on from its step, unless another activity has begun since.
+  const [resumed, step] = location.hash.slice(1).split(".");
+  if (resumed && stage() === "follow") {
+    inputById("room-lesson").value = resumed;
+    lessons.open(resumed, Number(step) || 1).catch((error) => toast(whyNot(error)));
+  }
   byId("room-lesson").onchange = () => {
+    history.replaceState(null, "", location.search);
     byId("room-lesson").blur(); // So that the arrow keys move through the steps.
     lessons.open(inputById("room-lesson").value).catch((error) => toast(whyNot(error)));
   };

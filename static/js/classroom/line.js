@@ -18,6 +18,7 @@ import { randomId } from "./identity.js";
  * @property {boolean} open
  * @property {boolean} revealed
  * @property {string} words
+ * @property {boolean} errors
  * @property {string} [caption]
  * @property {{x: number, y: number}} [probe]
  * @property {string[]} [answer]

@@ -45,7 +45,7 @@ export function people(line, code, key) {
   const changed = changeDetector();
   let first = true;
   return ({ members = [], locked }) => {
-    if (first && members.length === 0) invite();
+    if (first && members.length === 0 && !location.hash) invite();
     first = false;
     const here = members.filter((member) => member.here).length;
     setText(byId("room-people"), `${here} here${locked ? ", locked" : ""}`);

@@ -105,7 +105,7 @@ export function student(page, line) {
     else if (alone()) showParts(["model", "models", "errors"]);
     else
       showParts(
-        hidden || activity === "contest"
+        hidden || activity === "contest" || !room.errors
           ? []
           : placing
             ? ["classes", "pointer", "errors", "unseen"]

@@ -9,8 +9,8 @@ import { addStep, keepLesson, ownLesson } from "./own.js";
 
 const PARTS = {
   errors: "Errors",
-  tabs: "Panel",
-  player: "Player",
+  tabs: "Side panel",
+  player: "Play bar",
   tools: "Tools",
   models: "Models",
   data: "Data",

@@ -93,6 +93,7 @@ export function runner(store, host) {
         );
       }),
     );
+    byId("dots").dataset.steps = String(lesson.steps.length);
     byId("dots").children[number - 1].scrollIntoView({ block: "nearest", inline: "center" });
     inputById("next").disabled = !host.passed && number === lesson.steps.length;
     inputById("previous").disabled = !host.passed && number === 1;
@@ -110,9 +111,10 @@ export function runner(store, host) {
 
   /** @param {KeyboardEvent} event */
   function onKey(event) {
+    if (document.querySelector("dialog[open]")) return;
     const { key } = event;
     const target = /** @type {Element} */ (event.target);
-    const busy = target.matches("input, textarea, select, dialog *");
+    const busy = target.matches("input, textarea, select");
     if (
       !lesson ||
       (busy && !key.startsWith("Page")) ||

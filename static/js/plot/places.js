@@ -19,7 +19,7 @@ const jittered = new WeakMap();
  */
 export function shownPoints({ points, axes }) {
   const [across, up] = [axes.x_levels ? 1 : axes.jitter[0], axes.y_levels ? 1 : axes.jitter[1]];
-  if (!across && !up) return points;
+  if ((!across && !up) || points.length < 3) return points;
   return points.map((point, row) => {
     const known = jittered.get(point);
     if (known?.row === row) return known.shown;
