@@ -21,6 +21,7 @@ from app.export.link import pack
 from app.lessons.files import shipped
 from app.models import MODELS
 from app.scene import Scene
+from app.web.api import STUDIES
 
 from .hall import Hall
 from .scenes import LECTURE, document, scene_of
@@ -130,6 +131,21 @@ def post(client, path, body):
     )
     assert response.status_code < 500, (path, body)
     return finite(response.text) if "json" in response.headers["content-type"] else None
+
+
+@pytest.mark.parametrize("kind", MODELS)
+@pytest.mark.parametrize("rows", [[], LECTURE[:1], [(1, 2, "A"), (3, 5, "A")]])
+def test_every_model_answers_with_too_little_to_learn_from(client, kind, rows):
+    for path in ("evaluate", "export/script", *(f"studies/{name}" for name in STUDIES)):
+        response = client.post(f"/api/{path}", json=document(rows, kind))
+        assert response.status_code in (200, 422), path
+    assert post(client, "/api/evaluate", document(rows, kind))["notes"]
+
+
+def test_half_a_character_in_a_lessons_controls_is_refused(client):
+    step = {"title": "t", "scene": {}, "controls": ["\ud800"]}
+    detail = post(client, "/api/lessons/step", step)["detail"]
+    assert detail == "controls[0] must be valid Unicode text."
 
 
 def test_damaged_scenes_over_http(client):

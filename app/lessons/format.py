@@ -72,7 +72,7 @@ class Task(Document):
 class Step(Document):
     title: Title
     text: Annotated[str, Field(max_length=1500)] = ""
-    controls: Annotated[list[str], Field(max_length=len(CONTROLS))] = ["errors"]
+    controls: Annotated[list[Title], Field(max_length=len(CONTROLS))] = ["errors"]
     set: Drawn | None = None
     scene: dict[str, Any] | None = None
     features: Features | None = None

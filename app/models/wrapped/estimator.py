@@ -74,7 +74,7 @@ def scaled(values: Floats, scale: Scale) -> Column:
 
 
 def affordable(wanted: int, each: float) -> int:
-    return min(wanted, max(1, int(limits.FIT_BUDGET / each)))
+    return min(wanted, max(1, int(limits.FIT_BUDGET / max(each, 1))))
 
 
 def shortfall(done: int, wanted: int, what: str) -> list[str]:
