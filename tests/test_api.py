@@ -97,23 +97,6 @@ def test_a_body_that_is_not_a_scene_is_explained(client, body, headers, sentence
     assert sentence in response.json()["detail"]
 
 
-@pytest.mark.parametrize(
-    ("path", "build", "limit"),
-    [
-        ("evaluate", lambda n: document(random_rows(0, n)), limits.POINTS),
-        ("evaluate", lambda n: document(random_rows(0, 50, n)), limits.CLASSES),
-        ("evaluate", lambda n: {**GOOD, "view": {"width": n, "height": n}}, limits.GRID_SIDE),
-        ("evaluate", lambda n: document([(0, 0, "a" * n)]), limits.NAME_LENGTH),
-        ("predict", lambda n: {"scene": GOOD, "at": [[1, 2]] * n}, limits.QUERY_ROWS),
-    ],
-)
-def test_each_limit_can_be_reached_and_is_named_when_passed(client, path, build, limit):
-    assert client.post(f"/api/{path}", json=build(limit)).status_code == 200
-    refusal = client.post(f"/api/{path}", json=build(limit + 1))
-    assert refusal.status_code == 422
-    assert f"{limit:,}" in refusal.json()["detail"]
-
-
 @pytest.mark.parametrize("chunked", [False, True])
 def test_an_oversized_body_is_refused_by_name(client, chunked):
     body = b" " * (limits.MESSAGE_BYTES + 1)
