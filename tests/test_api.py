@@ -115,8 +115,9 @@ def test_another_sites_page_is_refused(client, server, origin):
 def test_the_page_has_a_policy_and_its_files_are_immutable(client):
     page = client.get("/")
     assert "default-src 'self'" in page.headers["content-security-policy"]
+    assert page.num_bytes_downloaded < 25_000  # Half of what a repeat visit may transfer.
     assert "unsafe-eval" not in page.headers["content-security-policy"]
-    addresses = re.findall(r'(?:src|href)="([^"]+)"', page.text)
+    addresses = re.findall(r'<(?:script|link|img) [^>]*(?:src|href)="([^"]+)"', page.text)
     assert any("plotly" in address for address in addresses)
     for address in addresses:
         assert "immutable" in client.get(f"/{address}").headers["cache-control"]

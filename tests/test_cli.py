@@ -144,9 +144,11 @@ def test_the_browser_opens_at_a_port_that_is_listening(monkeypatch, capsys, argu
 
     monkeypatch.setattr("webbrowser.open", opened.append)
     monkeypatch.setattr("uvicorn.Server.run", run)
-    for whole_process in ("gc.freeze", "sys.setswitchinterval", "signal.signal"):
+    for whole_process in ("uvicorn.Config.load", "app.serving.prepare", "signal.signal"):
         monkeypatch.setattr(whole_process, lambda *_: None)
-    cli.serve(cli.parse(["--port", "0", *arguments]))
+    monkeypatch.setattr("os.environ", os.environ.copy())
+    monkeypatch.setattr("sys.argv", ["boundary-lab", "--port", "0", *arguments])
+    cli.main()
     for thread in set(threading.enumerate()) - before:
         thread.join(5)
     assert opened == ([] if arguments else listening)

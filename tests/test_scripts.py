@@ -135,7 +135,7 @@ class Machine:
         self.has = {"node", "npm", "chromium", "apt-get", "initdb", "nginx"}
 
     def succeeds(self, *command, quietly=False):
-        if "-c" in command:
+        if command[1:2] == ("-c",):
             return "chromium" in self.has
         self.commands.append(" ".join(command))
         if any(word in self.commands[-1] for word in self.failing):

@@ -7,7 +7,7 @@ import gzip
 import hashlib
 import posixpath
 import re
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import distribution
 from pathlib import Path
 
@@ -48,9 +48,16 @@ def imported_by(script: str) -> list[str]:
     return found
 
 
-@cache
-def compressed(path: Path) -> bytes:
-    return gzip.compress(path.read_bytes(), 6)
+contents = cache(Path.read_bytes)
+compressed = cache(partial(gzip.compress, compresslevel=6))
+
+
+def fixed(request: Request, content: bytes, media_type: str, caching: str) -> Response:
+    """Content that stays the same while the server runs."""
+    headers = {"cache-control": caching, "vary": "accept-encoding"}
+    if "gzip" not in request.headers.get("accept-encoding", ""):
+        return Response(content, 200, headers, media_type)
+    return Response(compressed(content), 200, headers | {"content-encoding": "gzip"}, media_type)
 
 
 @router.get("/static/{address:path}")
@@ -58,8 +65,4 @@ def asset(request: Request, address: str) -> Response:
     path = ADDRESSES.get(f"static/{address}")
     if path is None:
         raise HTTPException(404, "There is no such file. Reload the page.")
-    headers = {"cache-control": "public, max-age=31536000, immutable", "vary": "accept-encoding"}
-    if "gzip" not in request.headers.get("accept-encoding", ""):
-        return Response(path.read_bytes(), 200, headers, TYPES[path.suffix])
-    headers["content-encoding"] = "gzip"
-    return Response(compressed(path), 200, headers, TYPES[path.suffix])
+    return fixed(request, contents(path), TYPES[path.suffix], "public, max-age=31536000, immutable")

@@ -4,8 +4,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from fastapi import APIRouter
-from fastapi.responses import HTMLResponse
+from fastapi import APIRouter, Request, Response
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from .. import limits
@@ -89,40 +88,40 @@ def html(name: str, script: str) -> str:
     )
 
 
-def page(name: str, script: str) -> HTMLResponse:
-    return HTMLResponse(html(name, script), headers={"cache-control": "no-cache"})
+def page(request: Request, name: str, script: str) -> Response:
+    return assets.fixed(request, html(name, script).encode(), "text/html", "no-cache")
 
 
 @router.get("/")
-def playground() -> HTMLResponse:
-    return page("playground", "js/main.js")
+def playground(request: Request) -> Response:
+    return page(request, "playground", "js/main.js")
 
 
 @router.get("/lessons")
-def lessons() -> HTMLResponse:
-    return page("lessons", "js/lessons/builder.js")
+def lessons(request: Request) -> Response:
+    return page(request, "lessons", "js/lessons/builder.js")
 
 
 @router.get("/lesson")
-def lesson() -> HTMLResponse:
-    return page("lesson", "js/lessons/main.js")
+def lesson(request: Request) -> Response:
+    return page(request, "lesson", "js/lessons/main.js")
 
 
 @router.get("/embed")
-def embed() -> HTMLResponse:
-    return page("embed", "js/sharing/embed.js")
+def embed(request: Request) -> Response:
+    return page(request, "embed", "js/sharing/embed.js")
 
 
 @router.get("/classroom")
-def classroom() -> HTMLResponse:
-    return page("classroom", "js/classroom/lobby.js")
+def classroom(request: Request) -> Response:
+    return page(request, "classroom", "js/classroom/lobby.js")
 
 
 @router.get("/room")
-def room() -> HTMLResponse:
-    return page("room", "js/classroom/main.js")
+def room(request: Request) -> Response:
+    return page(request, "room", "js/classroom/main.js")
 
 
 @router.get("/features")
-def features() -> HTMLResponse:
-    return page("features", "js/features/main.js")
+def features(request: Request) -> Response:
+    return page(request, "features", "js/features/main.js")

@@ -125,6 +125,7 @@ def test_nothing_overflows_and_the_plot_holds_still_between_models(visit, device
 def test_a_comma_is_a_decimal_mark_unless_it_could_group_thousands(visit):
     app = visit(document(LECTURE, "linear"))
     app.type("Learning rate", "0,01")
+    app.page.locator("#more summary").click()
     app.type("Epochs", "1,200")
     app.type("Learning rate", "1,000")
     assert app.page.get_by_text("Type 1000 or 1.000").is_visible()
@@ -145,4 +146,5 @@ def test_on_a_phone_the_plot_stays_in_sight_while_the_panels_scroll(visit):
     app = visit(device=PHONE)
     app.load_set("Spirals")
     assert app.page.evaluate("scrollY") > 500
-    assert app.page.locator("#plot").bounding_box()["y"] == 0
+    caption, plot = (app.page.locator(part).bounding_box() for part in (".pane-caption", "#plot"))
+    assert (caption["y"], plot["y"]) == (0, caption["height"])

@@ -189,7 +189,7 @@ def test_condensing_fades_the_points_that_it_drops(visit):
 @pytest.mark.parametrize(
     ("kind", "topic", "parameters", "reason"),
     [
-        ("knn", "kdtree", {"metric": "hamming"}, "cells cannot help"),
+        ("knn", "kdtree", {"metric": "hamming"}, "no cell is nearer than another"),
         ("knn", "hashgrid", {}, "Place the probe"),
         ("linear", "surface", {}, "more than two classes"),
         ("logistic", "sigmoid", {}, "softmax"),
