@@ -58,7 +58,7 @@ class Matches:
             ballot.copies[:rows, :lanes] = copies
             ballot.distance[:rows, :lanes] = np.where(copies > 0, distance[:, None], np.inf)
             ballot.tally[:] = 0
-            vote(ballot, 0, rows, lanes, rule.k, rule.kernel, sigma)
+            vote(ballot, 0, rows, lanes, rule.k, rule.kernel, sigma, alike=False)
             shares[:, band] = ballot.tally[:, :lanes]
         return shares
 

@@ -47,4 +47,4 @@ def poll(
             present = copies - 1 if left_out[i] == j else copies
             ballot.distance[row, i] = d if present > 0 else np.inf
             ballot.copies[row, i] = present
-    vote(ballot, sure, rows, lanes, k, rule.kernel, places.sigma[start:])
+    vote(ballot, sure, rows, lanes, k, rule.kernel, places.sigma[start:], not lists.leaving_out)

@@ -24,6 +24,8 @@ ROUNDER = 1.5 * 2**52 + 1023
 LANES = 64
 BATCH = 4
 """Rows taken together in the busiest loop, so that its running totals stay in registers."""
+FEW_SEATS, SHORT_SORT = 16, 100
+"""Up to this many seats, and seats times voters, sorting finds the k-th sooner than bisecting."""
 
 
 class Ballot(NamedTuple):
@@ -38,7 +40,9 @@ class Ballot(NamedTuple):
 
 def blank_ballot(voters: int, classes: int) -> Ballot:
     rows = voters + BATCH
-    distance, copies, tally, scratch = (aligned(size, LANES) for size in (rows, rows, classes, 7))
+    distance, copies, tally, scratch = (
+        aligned(size, LANES) for size in (rows, rows, classes, 2 + FEW_SEATS)
+    )
     return Ballot(distance, copies, np.empty(voters, np.int64), tally, scratch)
 
 
@@ -104,8 +108,38 @@ def _find_kth(
                 count[i], below[i], above[i] = total, under, over
 
 
+@loop
+def _sort_to_kth(
+    distance: Floats, copies: Floats, scratch: Floats, first: int, rows: int, lanes: int
+) -> None:
+    """The same answer by an insertion sort, for a small k that all lanes share, as they do copies."""
+    k, least = int(scratch[0, 0]), scratch[2:]
+    if not distance.shape[1] == scratch.shape[1] == LANES:
+        return
+    sorted_in, waiting = 0, 0
+    for row in range(first, rows):
+        waiting += min(int(copies[row, 0]), k)
+    for rank in range(k):
+        for i in range(lanes):
+            least[rank, i] = np.inf
+    for row in range(first, rows):
+        new = distance[row]
+        for _ in range(min(int(copies[row, 0]), k)):
+            waiting -= 1
+            # Each insertion moves a distance up one rank at most, so low ranks cease to matter.
+            for rank in range(min(sorted_in, k - 1), max(k - 2 - waiting, 0), -1):
+                here, before = least[rank], least[rank - 1]
+                for i in range(lanes):
+                    here[i] = min(here[i], max(before[i], new[i]))
+            for i in range(lanes):
+                least[0, i] = min(least[0, i], new[i])
+            sorted_in += 1
+    for i in range(lanes):
+        scratch[1, i] = least[k - 1, i]
+
+
 @inlined
-def _seat(ballot: Ballot, sure: int, rows: int, lanes: int, k: int) -> None:
+def _seat(ballot: Ballot, sure: int, rows: int, lanes: int, k: int, alike: bool) -> None:
     """Turn each voter's copies into its votes, as `knn.seats` does."""
     distance, copies, scratch = ballot.distance, ballot.copies, ballot.scratch
     left, kth, tied = scratch[0], scratch[1], scratch[2]
@@ -114,7 +148,10 @@ def _seat(ballot: Ballot, sure: int, rows: int, lanes: int, k: int) -> None:
     for row in range(sure):
         for i in range(lanes):
             left[i] -= copies[row, i]
-    _find_kth(distance, copies, scratch, sure, rows, lanes)
+    if alike and left[0] <= FEW_SEATS and left[0] * (rows - sure) <= SHORT_SORT:
+        _sort_to_kth(distance, copies, scratch, sure, rows, lanes)
+    else:
+        _find_kth(distance, copies, scratch, sure, rows, lanes)
     for i in range(lanes):
         tied[i] = 0.0
     for row in range(sure, rows):
@@ -162,13 +199,21 @@ def _count(ballot: Ballot, rows: int, lanes: int, weighting: int, sigma: Floats)
 
 @loop
 def vote(
-    ballot: Ballot, sure: int, rows: int, lanes: int, k: int, weighting: int, sigma: Floats
+    ballot: Ballot,
+    sure: int,
+    rows: int,
+    lanes: int,
+    k: int,
+    weighting: int,
+    sigma: Floats,
+    alike: bool,
 ) -> None:
     """Add k votes to the tally, and turn it into shares.
 
     The first `sure` of the rows are known to be nearer than the k-th distance in every lane.
+    The lanes are `alike` if each voter has the same copies in all of them.
     """
-    _seat(ballot, sure, rows, lanes, k)
+    _seat(ballot, sure, rows, lanes, k, alike)
     _count(ballot, rows, lanes, weighting, sigma)
     tally, total = ballot.tally, ballot.scratch[0]
     for i in range(lanes):
