@@ -3,8 +3,10 @@
 import contextlib
 import json
 import os
+import random
 import time
 from concurrent.futures import ThreadPoolExecutor
+from socket import SHUT_RDWR
 
 import anyio
 import httpx
@@ -218,3 +220,18 @@ def test_studies_and_edits_over_http(client):
     refused = client.post("/api/studies/truth", json=document(LECTURE))
     assert (refused.status_code, "starting set" in refused.json()["detail"]) == (422, True)
     assert client.post("/api/edits/nothing", json=scene).status_code == 404
+
+
+def test_sockets_that_drop_in_the_middle_of_their_answers_log_nothing(server):
+    lab = {"tab": "overfitting", "topics": ["fresh", "curve", "variance", "amount"]}
+    scene, chance = document(random_rows(0, 60), "knn", lab, k=3), random.Random(0)
+    for i in range(150):
+        with open_socket(server, max_queue=None) as socket:
+            send(socket, scene)
+            time.sleep(chance.random() / 50)
+            if i % 2:
+                socket.socket.shutdown(SHUT_RDWR)
+    with open_socket(server) as socket:
+        send(socket, scene)
+        until(socket, "report", 1)
+    assert "Traceback" not in server.output()

@@ -1,5 +1,6 @@
 """Checks on every request, and the headers on every response."""
 
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
@@ -66,11 +67,19 @@ class Guards:
                 ]
             await send(message)
 
+        async def send_if_open(message: Message) -> None:
+            # Several tasks write to one socket, and any may be late. The one that reads hears of
+            # the end and stops them all. Uvicorn raises the second error after its own close.
+            with suppress(OSError, RuntimeError):
+                await send(message)
+
         headers = Headers(scope=scope)
+        if scope["type"] == "websocket":
+            if is_foreign(headers):
+                return await send({"type": "websocket.close", "code": 1008})
+            return await self.app(scope, receive, send_if_open)
         answer = self.app
         if is_foreign(headers):
-            if scope["type"] == "websocket":
-                return await send({"type": "websocket.close", "code": 1008})
             answer = JSONResponse({"detail": FOREIGN}, 403)
         elif int(headers.get("content-length", 0)) > most_bytes(scope["path"]):
             # The application's own body limit refuses this too, but does not name the limit.

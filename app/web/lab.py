@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Awaitable, Callable
 
 import anyio
-from fastapi import WebSocketDisconnect
 
 from ..encoding import to_json
 from ..lab import FOLDS
@@ -65,8 +64,6 @@ class Lab:
                 continue
             except Refusal as why:
                 driver.shown.append(Text(str(why)))
-            except WebSocketDisconnect:
-                raise
             except Exception:
                 log.exception("A study could not be computed.")
                 driver.shown = [Text("The server failed on this study.")]

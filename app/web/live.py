@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import anyio
 import orjson
-from fastapi import APIRouter, WebSocket, WebSocketDisconnect
+from fastapi import APIRouter, WebSocket
 from pydantic import ValidationError
 
 from .. import limits
@@ -165,7 +165,4 @@ class Connection:
 @router.websocket("/ws")
 async def live(socket: WebSocket) -> None:
     await socket.accept()
-    try:
-        await Connection(socket, socket.app.state.lanes).serve()
-    except* WebSocketDisconnect:
-        pass
+    await Connection(socket, socket.app.state.lanes).serve()

@@ -31,13 +31,13 @@ class Listener:
         self.farewell = reason
         self._wake.set()
 
-    async def deliver(self) -> str:
-        """Until it is dismissed. Gives the reason."""
+    async def deliver(self) -> None:
+        """Until it is dismissed."""
         while True:
             await self._wake.wait()
             self._wake.clear()
             if self.farewell:
-                return self.farewell
+                return
             slots, self._slots = self._slots, {}
             for kind in ORDER:
                 if message := slots.get(kind):

@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Annotated, Any, Literal
 
 import anyio
-from fastapi import APIRouter, WebSocket, WebSocketDisconnect
+from fastapi import APIRouter, WebSocket
 from pydantic import Field, TypeAdapter, ValidationError
 
 from ... import limits
@@ -179,8 +179,7 @@ async def visit(socket: WebSocket, school: School) -> None:
         async with anyio.create_task_group() as tasks:
 
             async def deliver() -> None:
-                await say(socket, "gone", detail=await listener.deliver())
-                await socket.close()
+                await listener.deliver()
                 tasks.cancel_scope.cancel()
 
             tasks.start_soon(deliver)
@@ -188,12 +187,13 @@ async def visit(socket: WebSocket, school: School) -> None:
             tasks.cancel_scope.cancel()
     finally:
         room.listeners.discard(listener)
+    if listener.farewell:
+        await say(socket, "gone", detail=listener.farewell)
+        await socket.close()
+    return None
 
 
 @router.websocket("/ws/room")
 async def room_socket(socket: WebSocket) -> None:
     await socket.accept()
-    try:
-        await visit(socket, socket.app.state.school)
-    except* WebSocketDisconnect:
-        pass
+    await visit(socket, socket.app.state.school)
