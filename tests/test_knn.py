@@ -240,3 +240,14 @@ def test_unusual_arrays_compile_nothing_new():
 def test_thousands_of_points_along_a_line_of_ties_count_as_costly(metric, run):
     scene = scene_of([(run * i / 7, i / 7, "AB"[i % 2]) for i in range(5000)], metric=metric)
     assert scene.model.paint_cost(scene.training, 512 * 512) > limits.FRAME_BUDGET
+
+
+@pytest.mark.parametrize("ratio", [1e-6, 1 / 100, 1 / 20, 1 / 5, 5, 20, 100, 1e6])
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "chebyshev"])
+def test_flat_tiles_on_features_of_unequal_size_equal_the_definition(metric, ratio):
+    rng = np.random.default_rng(3)
+    x, y = rng.normal(0, 2, (2, 60)).round(1)
+    examples = examples_of(ratio * x, y, (x + y + rng.normal(size=60) > 0) * 1)
+    xs, ys = ratio * np.arange(-37, 38) / 10, np.arange(-33, 34) / 10
+    model = Knn(k=1 if ratio in (5, 1 / 100) else 4, metric=metric)
+    assert_fast_equals_plain(model, examples, xs, ys)

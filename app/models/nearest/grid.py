@@ -15,12 +15,23 @@ from .vote import LANES, Ballot, blank_ballot
 from .voters import Places, Voters, places_at
 
 SIDE = math.isqrt(LANES)
-"""A tile this small is not split again: its cells vote, one in each lane."""
+"""A square tile this small is not split again: its cells vote, one in each lane."""
+OBLONG = 3
+"""Cells this many times as long as they are broad, by the rule's distance, get flatter tiles."""
 
 
 def paint(voters: Voters, classes: int, rule: Rule, xs: Floats, ys: Floats) -> Decision:
-    splits = ((max(len(xs), len(ys)) - 1) // SIDE).bit_length()
-    whole_xs, whole_ys = _whole_tiles(xs), _whole_tiles(ys)
+    """Tiles are kept about square by the rule's distance, or they would hold many voters."""
+    across = rule.stretch_x * (xs[-1] - xs[0]) / len(xs)
+    up = rule.stretch_y * (ys[-1] - ys[0]) / len(ys)
+    if across > OBLONG * up:  # Tiles can only be flattened, so turn the plane over.
+        turned = rule._replace(stretch_x=rule.stretch_y, stretch_y=rule.stretch_x)
+        grid = paint(voters._replace(x=voters.y, y=voters.x), classes, turned, ys, xs)
+        return Decision(*(np.ascontiguousarray(layer.T) for layer in grid))
+    flatness = sum(int(up > OBLONG * 4**halving * across) for halving in range(3))
+    wide, high = SIDE << flatness, SIDE >> flatness
+    splits = max((len(xs) - 1) // wide, (len(ys) - 1) // high).bit_length()
+    whole_xs, whole_ys = _whole_tiles(xs, wide), _whole_tiles(ys, high)
     picture = np.empty((2, len(whole_ys), len(whole_xs)), np.uint8)
     verdicts = np.empty((2, LANES), np.uint8)
     _paint(
@@ -30,6 +41,7 @@ def paint(voters: Voters, classes: int, rule: Rule, xs: Floats, ys: Floats) -> D
         whole_xs,
         whole_ys,
         splits,
+        flatness,
         np.empty((3 * splits + 1, 3), np.int64),
         places_at(np.empty(LANES), np.empty(LANES), rule),
         blank_ballot(len(voters.x), classes),
@@ -40,9 +52,9 @@ def paint(voters: Voters, classes: int, rule: Rule, xs: Floats, ys: Floats) -> D
     return Decision(*np.ascontiguousarray(picture[:, : len(ys), : len(xs)]))
 
 
-def _whole_tiles(centres: Floats) -> Floats:
+def _whole_tiles(centres: Floats, side: int) -> Floats:
     """Repeat the last cell until the last tile is full."""
-    return np.concatenate([centres, np.full(-len(centres) % SIDE, centres[-1])], dtype=np.float64)
+    return np.concatenate([centres, np.full(-len(centres) % side, centres[-1])], dtype=np.float64)
 
 
 @inlined
@@ -68,6 +80,7 @@ def _paint(
     xs: Floats,
     ys: Floats,
     splits: int,
+    flatness: int,
     stack: Ints,
     cells: Places,
     ballot: Ballot,
@@ -75,20 +88,21 @@ def _paint(
     strips: Ints,
     picture: Ints,
 ) -> None:
-    """`strips` views `verdicts` as `picture` holds them: a tile's row of 8 bytes to an integer."""
+    """`strips` views `verdicts` as `picture` holds them: 8 cells of a row to an integer."""
     stack[0, 0], stack[0, 1], stack[0, 2] = 0, 0, 1
     waiting = 1
     while waiting:
         waiting -= 1
         row, column, depth = stack[waiting, 0], stack[waiting, 1], stack[waiting, 2]
         side = SIDE << (splits + 1 - depth)
-        height, width = min(side, len(ys) - row), min(side, len(xs) - column)
+        high, wide = side >> flatness, side << flatness
+        height, width = min(high, len(ys) - row), min(wide, len(xs) - column)
         left, right, bottom, top = xs[column], xs[column + width - 1], ys[row], ys[row + height - 1]
         box = Box(left, right, bottom, top, rule.stretch_x, rule.stretch_y, 1.0)
         settled = narrow(voters, lists, depth, box, rule, ballot.tally)
         if not settled and side > SIDE:
             for quarter in range(4):
-                up, across = quarter // 2 * (side // 2), quarter % 2 * (side // 2)
+                up, across = quarter // 2 * (high // 2), quarter % 2 * (wide // 2)
                 if up < height and across < width:
                     stack[waiting, 0], stack[waiting, 1] = row + up, column + across
                     stack[waiting, 2] = depth + 1
@@ -101,19 +115,24 @@ def _paint(
             _decide(ballot, 1, verdicts)
             for layer in range(2):
                 strip = np.int64(verdicts[layer, 0]) * 0x0101010101010101
-                for band in range(0, height, SIDE):
+                end = first_strip + np.uint64(width // SIDE)
+                for band in range(0, height - SIDE + 1, SIDE):
                     rows = picture[layer, row + band :]
-                    for across in range(first_strip, first_strip + np.uint64(width // SIDE)):
+                    for across in range(first_strip, end):
                         for up in range(SIDE):
                             rows[up, across] = strip
+                for up in range(height - height % SIDE, height):
+                    for across in range(first_strip, end):
+                        picture[layer, row + up, across] = strip
             continue
-        tile_xs, tile_ys = xs[column:], ys[row:]
-        for up in range(SIDE):
+        last_strip = (1 << flatness) - 1
+        for s in range(SIDE):
+            strip_xs, y = xs[column + SIDE * (s & last_strip) :], ys[row + (s >> flatness)]
             for across in range(SIDE):
-                cells.x[up * SIDE + across] = tile_xs[across]
-                cells.y[up * SIDE + across] = tile_ys[up]
+                cells.x[s * SIDE + across], cells.y[s * SIDE + across] = strip_xs[across], y
         poll(voters, lists, depth, cells, 0, len(cells.x), rule, ballot)
         _decide(ballot, len(cells.x), verdicts)
         for layer in range(2):
-            for up in range(SIDE):
-                picture[layer, first_row + np.uint64(up), first_strip] = strips[layer, up]
+            for s in range(SIDE):
+                to_row, to_strip = np.uint64(s >> flatness), np.uint64(s & last_strip)
+                picture[layer, first_row + to_row, first_strip + to_strip] = strips[layer, s]
