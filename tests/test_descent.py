@@ -9,7 +9,8 @@ from sklearn.metrics import log_loss
 from sklearn.preprocessing import StandardScaler
 
 from app.data.sets import SETS
-from app.models.descent.separable import inseparable_classes
+from app.models.decision import decide
+from app.models.descent.separable import inseparable_class
 from app.models.descent.training import STREAM
 from app.models.shapes import Arrow, Spotlight
 from app.studies.errors import measure
@@ -85,6 +86,29 @@ def test_default_training_ends_within_a_point_of_the_optimum(name, kind, optimum
         assert training_error(scene) == pytest.approx(best, abs=0.0101)
 
 
+@pytest.mark.parametrize("kind", ["linear", "logistic"])
+@pytest.mark.parametrize(("name", "few"), [("moons", True), ("blobs", True), ("xor", False)])
+def test_many_points_take_few_epochs_unless_their_trend_is_faint(kind, name, few):
+    rows = rows_of(name, 10_000, seed=5)
+    scene = scene_of(rows, kind)
+    assert (len(scene.fit().fitted.training.rates) <= 10) == few
+    best = training_error(scene_of(rows, kind, solver="exact"))
+    assert training_error(scene) == pytest.approx(best, abs=0.0101)
+
+
+@pytest.mark.parametrize("kind", ["perceptron", "linear", "stump"])
+@pytest.mark.parametrize("seed", range(12))
+def test_the_quick_grid_equals_the_answer_in_every_cell(kind, seed):
+    classes = (2, 3, 10)[seed % 3]
+    # Whole numbers put cells exactly on the line, where they tie.
+    start = {"start": {"w1": seed - 4, "w2": 1, "t": 2}, "scale": "none"} if kind != "stump" else {}
+    rows = random_rows(seed, 40, classes, lattice=5)
+    fitted = scene_of(rows, kind, {"step": 0 if seed % 2 else None}, **start).fit().fitted
+    xs, ys = np.arange(-64.0, -63 + 23 * seed) / 8, np.arange(-20.0, 41) / 2
+    expected = decide(fitted.probabilities(xs[None, :], ys[:, None]))
+    assert np.array_equal(fitted.paint(xs, ys), expected)
+
+
 @pytest.mark.parametrize("name", ["overlap", "blobs"])
 def test_logistic_probabilities_and_loss_match_scikit_learn(name):
     scene = scene_of(rows_of(name, 300, noise=0.9), "logistic")
@@ -103,7 +127,7 @@ def test_the_perceptron_ends_with_no_mistakes_on_separable_sets(name, noise):
     separable = 0
     for seed in range(20):
         scene = scene_of(rows_of(name, 40, noise, seed), "perceptron", {"seed": seed})
-        if not inseparable_classes(scene.training):
+        if not inseparable_class(scene.training):
             separable += 1
             assert training_error(scene) == 0
             assert scene.fit().fitted.notes == []
@@ -124,7 +148,7 @@ def test_separability_agrees_with_a_linear_programme(seed):
     places, labels = arrays(scene)
     margins = (1 - 2 * labels)[:, None] * np.column_stack([places, np.ones(len(labels))])
     feasible = linprog([0, 0, 0], margins, -np.ones(len(labels)), bounds=(None, None)).success
-    assert (not inseparable_classes(scene.training)) == feasible
+    assert (not inseparable_class(scene.training)) == feasible
 
 
 def test_least_squares_misses_a_separable_set_that_the_perceptron_gets():
@@ -203,4 +227,4 @@ def test_a_line_set_by_hand_is_in_the_users_units(scale):
 
 def test_points_in_line_as_decimals_are_not_separable():
     scene = scene_of([(0, 0.1, "A"), (1, 0.2, "B"), (2, 0.3, "A")])
-    assert inseparable_classes(scene.training) == ["A"]
+    assert inseparable_class(scene.training) == "A"

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..models.decision import leaders
-from ..models.descent.separable import inseparable_classes
+from ..models.descent.separable import inseparable_class
 from ..scene import Scene
 from ..studies.errors import errors_cost, measure
 from ..wording import percent
@@ -43,7 +43,7 @@ def separable(scene: Scene) -> str | None:
     examples = scene.training
     if len(examples.classes) < 2 or len(np.unique(examples.labels)) < len(examples.classes):
         return None
-    return "no" if inseparable_classes(examples) else "yes"
+    return "no" if inseparable_class(examples) else "yes"
 
 
 MEASURES: dict[str, Callable[[Scene], Any]] = {

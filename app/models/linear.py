@@ -34,7 +34,7 @@ class Linear(Solvable):
     kind: Literal["linear"] = "linear"
 
     def error(self, sums: Floats, targets: Floats) -> Floats:
-        return np.asarray(((sums - targets) ** 2 / 2).sum(axis=-1))
+        return np.asarray(np.vecdot(miss := sums - targets, miss) / 2)
 
     def solve(
         self, examples: Examples, inputs: Floats, targets: Floats
@@ -47,5 +47,7 @@ class Linear(Solvable):
             return rates
         # An update overshoots when rate |x|² > 1, as it would on a far outlier.
         return np.asarray(
-            np.minimum(rates, min(self.batch, len(inputs)) / (inputs**2).sum(axis=1).max())
+            np.minimum(
+                rates, min(self.batch, len(inputs)) / (inputs**2 @ np.ones(inputs.shape[1])).max()
+            )
         )

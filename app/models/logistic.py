@@ -48,6 +48,7 @@ class Logistic(Solvable):
     first_rate = 0.3
     curvature = 0.25
     answer_cost = 9.0
+    shaded = True
     activate = staticmethod(sigmoid_or_softmax)
 
     kind: Literal["logistic"] = "logistic"

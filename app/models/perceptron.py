@@ -16,11 +16,13 @@ from .. import limits
 from ..arrays import Floats
 from ..compiled import kernel
 from .base import Examples
-from .descent.family import Descent
-from .descent.separable import inseparable_classes
+from .descent.family import Descent, most_epochs
+from .descent.separable import inseparable_class
 from .descent.sgd import ACTIVATION
+from .descent.training import Training
 
-RESTLESS_EPOCHS = 30
+RESTLESS_EPOCHS, RESTLESS_STEPS = 30, 15_000
+"""Enough of either to show that it does not settle."""
 
 
 @kernel(ACTIVATION)
@@ -42,16 +44,17 @@ class Perceptron(Descent):
     kind: Literal["perceptron"] = "perceptron"
 
     def error(self, sums: Floats, targets: Floats) -> Floats:
-        return np.asarray(np.maximum(0, -targets * sums).sum(axis=-1))
+        return np.asarray(np.maximum(0, -targets * sums) @ np.ones(sums.shape[-1]))
 
     def automatic_rates(self, inputs: Floats, epochs: int) -> Floats:
         return np.full(epochs, self.first_rate)
 
-    def automatic_epochs(self, examples: Examples) -> int:
+    def automatic_epochs(self, examples: Examples, training: Training) -> int:
         """Go on until there are no mistakes, when that can happen."""
         if self.degree > 1 or self.l2:
-            return super().automatic_epochs(examples)
-        return RESTLESS_EPOCHS if inseparable_classes(examples) else limits.EPOCHS
+            return most_epochs(len(examples))
+        restless = min(RESTLESS_EPOCHS, -(-RESTLESS_STEPS // len(examples)))
+        return restless if inseparable_class(examples) else limits.EPOCHS
 
     def explain(self, examples: Examples, settled: bool) -> list[str]:
         if settled:
@@ -60,13 +63,13 @@ class Perceptron(Descent):
             return ["The penalty shrinks the weights at every step, so they never quite settle."]
         if self.degree > 1:
             return ["The epochs ran out before one went by without a mistake."]
-        stuck = inseparable_classes(examples)
+        stuck = inseparable_class(examples)
         if not stuck:
             return [
                 "A line can separate these classes, but the perceptron has not yet had an epoch "
                 "without a mistake. With more epochs it will."
             ]
-        what = "these classes" if len(examples.classes) == 2 else f"“{stuck[0]}” from the rest"
+        what = "these classes" if len(examples.classes) == 2 else f"“{stuck}” from the rest"
         return [
             f"No straight line separates {what}, so there is always a mistake to correct and the "
             "perceptron keeps moving. It stops only because the epochs run out."

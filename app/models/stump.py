@@ -15,7 +15,7 @@ from .. import limits
 from ..arrays import Floats
 from ..wording import between, exact
 from .base import Examples, Fitted, Model, Progress, Run, Traits, parameter
-from .decision import leaders, one_hot
+from .decision import Decision, decide, leaders, one_hot
 from .shapes import Mark, Planes, Slider, Window
 
 
@@ -25,25 +25,25 @@ class Sweep:
     def __init__(self, examples: Examples, feature: int) -> None:
         self.feature, self.n = feature, len(examples)
         self.values, position = np.unique((examples.x, examples.y)[feature], return_inverse=True)
-        counts = np.zeros((len(examples.classes), len(self.values) + 1))
-        np.add.at(counts, (examples.labels, position + 1), 1)
         # A row for each class, and a column for each split.
-        self.below: Floats = counts.cumsum(axis=1)
-        self.above: Floats = self.below[:, -1:] - self.below
+        shape = len(examples.classes), len(self.values) + 1
+        counts = np.bincount(examples.labels * shape[1] + position + 1, None, shape[0] * shape[1])
+        self.below = counts.reshape(shape).cumsum(axis=1, dtype=np.int32)
+        self.above = self.below[:, -1:] - self.below
         self.best, self.rank = self._best()
 
     def _best(self) -> tuple[int, tuple[float, ...]]:
         """The split with fewest mistakes when each side answers with its majority."""
         if len(self.values) == 1:
             return 0, (np.inf,)
-        below, above = self.below[:, 1:-1], self.above[:, 1:-1]
-        mistakes = self.n - below.max(axis=0) - above.max(axis=0)
+        mistakes = (self.n - self.below.max(axis=0) - self.above.max(axis=0))[1:-1]
+        equals = 1 + np.flatnonzero(mistakes == mistakes.min())
         # Among equals, prefer a clear and different answer on each side, then the most room.
-        vague = (leaders(below) | leaders(above)).sum(axis=0) != 2
-        vague |= (leaders(below) & leaders(above)).any(axis=0)
-        room = np.diff(self.values) / np.ptp(self.values)
-        i = np.lexsort((-room, vague, mistakes))[0]
-        return int(i) + 1, (mistakes[i], vague[i], -room[i])
+        below, above = (leaders(side[:, equals] * 1.0) for side in (self.below, self.above))
+        vague = ((below | above).sum(axis=0) != 2) | (below & above).any(axis=0)
+        room = (self.values[equals] - self.values[equals - 1]) / np.ptp(self.values)
+        i = np.lexsort((-room, vague))[0]
+        return int(equals[i]), (mistakes.min(), vague[i], -room[i])
 
     def gap(self, split: int) -> tuple[float, float]:
         """The values on either side of a split. Beyond the ends, they are made up."""
@@ -105,7 +105,7 @@ class Threshold(Fitted):
         sweep = self.sweep
         self.classes = len(self.examples.classes)
         below = sweep.below[:, sweep.best] if sweep.best else sweep.above[:, 0]
-        self.answers = one_hot(np.stack([below, sweep.above[:, sweep.best]], axis=1))
+        self.answers = one_hot(np.stack([below, sweep.above[:, sweep.best]], axis=1) * 1.0)
         self.divides = bool((self.answers[:, 0] != self.answers[:, 1]).any())
         self.searching = self.by_hand is None and self.step is not None and self.step < self.steps
         if self.by_hand is not None:
@@ -139,6 +139,12 @@ class Threshold(Fitted):
         above = (x, y)[self.sweep.feature] > self.threshold
         answer = self.answers[:, above.astype(np.intp)]
         return np.broadcast_to(answer, (self.classes, *np.broadcast(x, y).shape))
+
+    def paint(self, xs: Floats, ys: Floats) -> Decision:
+        above = (xs[None, :], ys[:, None])[self.sweep.feature] > self.threshold
+        return Decision(
+            *(np.full((len(ys), len(xs)), sides[above * 1]) for sides in decide(self.answers))
+        )
 
     def exact_boundary(self) -> Planes | None:
         if not self.divides:

@@ -8,7 +8,7 @@ from ..arrays import Floats
 from ..models.decision import mistakes
 from ..models.descent.family import Descent
 from ..models.descent.line import Line
-from ..models.descent.separable import inseparable_classes
+from ..models.descent.separable import inseparable_class
 from ..models.descent.weights import Weights
 from ..models.logistic import Logistic
 from ..models.perceptron import Perceptron
@@ -223,7 +223,7 @@ def starts(fitted: Line, context: Context) -> Items:
     perceptron = isinstance(fitted.model, Perceptron) and not fitted.model.l2
     if fitted.failed:
         lesson = "Training diverges, so each start flies off in its own way."
-    elif perceptron and inseparable_classes(examples):
+    elif perceptron and inseparable_class(examples):
         lesson = "No line fits, so each start is wherever its last mistake left it."
     elif perceptron:
         lesson = "The perceptron is content with any line that fits, so its starts differ for good."

@@ -24,6 +24,8 @@ from .weights import Weights
 Number = Annotated[float, Field(ge=-limits.COORDINATE, le=limits.COORDINATE)]
 
 MOST_DEGREE = 12
+ENOUGH_STEPS, CLEAR = 80_000, 400
+"""Automatic training makes this many updates, and goes on until epochs times trend is CLEAR."""
 BY_SGD: list[dict[str, list[Any]]] = [{"solver": ["sgd"]}, {"solver": ["auto"], "degree": [1]}]
 
 
@@ -59,6 +61,8 @@ class Descent(Model):
     """The largest second derivative of the error with respect to w . x - t."""
     answer_cost: ClassVar[float] = 6.0
     """Of turning one class's sum into its probability."""
+    shaded: ClassVar[bool] = False
+    """Whether its probabilities vary within a class's region."""
     traits = Traits("Much", "Easy", "Train on")
 
     degree: int = parameter(
@@ -141,6 +145,10 @@ class Descent(Model):
         return self.scale != "none" or self.degree > 1
 
     @property
+    def standard(self) -> bool:
+        return self.scale == "standard" and self.degree == 1
+
+    @property
     def input_count(self) -> int:
         return (self.degree + 1) * (self.degree + 2) // 2
 
@@ -160,8 +168,13 @@ class Descent(Model):
         """Notes on how training ended."""
         return []
 
-    def automatic_epochs(self, examples: Examples) -> int:
-        return usual_epochs(len(examples))
+    def automatic_epochs(self, examples: Examples, training: Training) -> int:
+        """Many points need few epochs, unless their trend is so faint that jitter would hide it."""
+        most = most_epochs(len(examples))
+        if not self.standard:
+            return most
+        enough = max(ENOUGH_STEPS / training.steps_per_epoch, CLEAR / max(training.trend, 1))
+        return min(most, math.ceil(enough))
 
     def automatic_rates(self, inputs: Floats, epochs: int) -> Floats:
         """At a constant rate the weights jitter around the optimum for ever, so let it shrink.
@@ -172,8 +185,10 @@ class Descent(Model):
         batch = min(self.batch, len(inputs))
         whole_way = batch / (self.curvature * len(inputs))
         first = min(self.first_rate * batch, 0.5 / self.curvature)  # A mean has less noise.
-        rates = np.minimum(first, [np.inf, 0.5 * whole_way, 0.01 * whole_way])
-        return np.exp(np.interp(np.linspace(0, 1, epochs), [0.2, 0.45, 1], np.log(rates)))
+        haste = max(1, 100 / epochs)  # With fewer epochs, each must go further.
+        rates = np.minimum(first, np.array([np.inf, 0.5, 0.01]) * whole_way * haste)
+        logs = np.interp(np.linspace(0, 1, epochs), [0.2, 0.45, 1], np.log(rates))
+        return np.asarray(np.exp(logs))
 
     def fit(self, examples: Examples, run: Run) -> Weights:
         classes = len(examples.classes)
@@ -184,7 +199,9 @@ class Descent(Model):
         untrained = Training(
             self.activate,
             inputs.matrix(examples.x, examples.y),
-            np.where(examples.labels[:, None] == outputs, 1.0, self.negative),
+            np.where(np.arange(classes)[:, None] == outputs, 1.0, self.negative).take(
+                examples.labels, 0
+            ),
             inputs.varies * 1.0,
             np.empty(0),
             self.order == "shuffled",
@@ -199,7 +216,7 @@ class Descent(Model):
     def learn(
         self, examples: Examples, untrained: Training, after: Callable[[Training], Weights]
     ) -> Weights:
-        wanted = self.epochs or self.automatic_epochs(examples)
+        wanted = self.epochs or self.automatic_epochs(examples, untrained)
         epochs = min(wanted, max(1, int(limits.TRAINING_BUDGET / self.epoch_cost(examples))))
         if self.rate:
             rates = np.full(epochs, self.rate)
@@ -230,7 +247,7 @@ class Descent(Model):
         return len(examples) * (15.0 + (7.0 + self.input_count) * output_count(examples))
 
     def fit_cost(self, examples: Examples) -> float:
-        epochs = self.epochs or usual_epochs(len(examples))
+        epochs = self.epochs or most_epochs(len(examples))
         return min(limits.TRAINING_BUDGET, epochs * self.epoch_cost(examples))
 
     def predict_cost(self, examples: Examples, places: int) -> float:
@@ -281,7 +298,7 @@ class Solvable(Descent):
         return self.solving_cost(examples) if self.solved else super().fit_cost(examples)
 
 
-def usual_epochs(n: int) -> int:
+def most_epochs(n: int) -> int:
     return 200 if n <= 500 else 100
 
 

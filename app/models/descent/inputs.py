@@ -22,8 +22,10 @@ class Inputs:
 
     def matrix(self, x: Floats, y: Floats) -> Floats:
         """A row of inputs for each place."""
-        columns = self.scalings[0](x), self.scalings[1](y), np.full(len(x), -1.0)
-        return np.where(self.varies, np.stack(columns, axis=1), 0.0)
+        matrix = np.full((len(x), 3), -1.0)
+        for axis, values in enumerate((x, y)):
+            matrix[:, axis] = self.scalings[axis](values) if self.varies[axis] else 0
+        return matrix
 
     def to_units(self, weights: Floats) -> Floats:
         """Rows of (w1, w2, t) on the scaled features, as the same lines in the user's units."""

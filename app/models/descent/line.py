@@ -5,11 +5,14 @@ import numpy as np
 from ...arrays import Floats
 from ...wording import number
 from .. import scaling
+from ..base import BAND
+from ..decision import TIE, Decision, decide
 from ..shapes import Arrow, Mark, Planes, Window
 from .inputs import Inputs
 from .weights import Weights
 
 MOST_ARROWS = 6  # More are a tangle.
+STRETCH = 12  # Cells.
 
 
 class Line(Weights):
@@ -28,6 +31,24 @@ class Line(Weights):
             if moved <= 2e-3 * np.abs(self.weights).max():
                 break
         return [float(value) for value in rounded[0]]
+
+    def paint(self, xs: Floats, ys: Floats) -> Decision:
+        """A class's region is convex: it holds a stretch of a row if it holds both its ends."""
+        if self.model.shaded:
+            return super().paint(xs, ys)
+        starts = np.arange(0, len(xs), STRETCH)
+        padded = np.append(xs, np.full(STRETCH, xs[-1]))
+        ends = super().paint(padded[np.append(starts, len(xs))], ys)
+        grid = Decision(*(np.repeat(layer[:, :-1, None], STRETCH, axis=2) for layer in ends))
+        rows, mixed = np.nonzero((np.diff(ends.label) != 0) | (ends.label[:, 1:] == TIE))
+        cells = padded[starts[:, None] + np.arange(STRETCH)]
+        for part in np.array_split(
+            np.arange(len(rows)), 1 + len(rows) * STRETCH * self.classes // BAND
+        ):
+            at = rows[part], mixed[part]
+            found = decide(self.probabilities(cells[at[1]], ys[at[0], None]))
+            grid.label[at], grid.confidence[at] = found
+        return Decision(*(layer.reshape(len(ys), -1)[:, : len(xs)].copy() for layer in grid))
 
     def exact_boundary(self) -> Planes:
         slopes, heights = self.in_units()[:, :2], -self.weights[:, 2]

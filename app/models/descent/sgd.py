@@ -8,6 +8,7 @@ penalty adds l2 w to it, for every weight but the threshold.
 """
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numba
 import numpy as np
@@ -31,8 +32,94 @@ RUNAWAY = 1e12
 def shuffle(order: Ints, random: np.random.Generator) -> None:
     """Fisher-Yates. Under Numba, `Generator.shuffle` takes longer than the training itself."""
     for i in range(len(order) - 1, 0, -1):
-        j = int(random.random() * (i + 1))
-        order[i], order[j] = order[j], order[i]
+        here, there = np.uint64(i), np.uint64(random.random() * (i + 1))
+        order[here], order[there] = order[there], order[here]
+
+
+class State(NamedTuple):
+    inputs: Floats
+    targets: Floats
+    order: Ints
+    weights: Floats
+    errors: Floats
+    """Room for f - y: a row for each output, a column for each example of a batch."""
+
+
+@kernel(_nrt=False, forceinline=True, fastmath={"contract"})
+def update(
+    activate: Activation,
+    state: State,
+    first: int,
+    size: int,
+    rate: float,
+    l2: float,
+    outputs: int,
+    features: int,
+) -> int:
+    """Learn from `size` examples. It is SETTLED if they change nothing."""
+    inputs, targets, order, weights, errors = state
+    for b in range(size):
+        i = np.uint64(order[np.uint64(first + b)])
+        for c in range(outputs):
+            total = 0.0
+            for j in range(features):
+                total += weights[c, j] * inputs[i, j]
+            errors[c, b] = total
+    activate(errors)
+
+    largest = 0.0
+    for b in range(size):
+        i = np.uint64(order[np.uint64(first + b)])
+        error, reach = 0.0, 0.0
+        for c in range(outputs):
+            errors[c, b] -= targets[i, c]
+            error += abs(errors[c, b])
+        for j in range(features):
+            reach += abs(inputs[i, j])
+        largest += error * reach
+    if largest == 0 and l2 == 0:
+        return SETTLED
+    pace = rate / size
+    if not pace * largest <= RUNAWAY:
+        return DIVERGED
+
+    if l2 > 0:
+        for c in range(outputs):
+            for j in range(features - 1):
+                if abs(rate * l2 * weights[c, j]) > RUNAWAY:
+                    return DIVERGED
+        for c in range(outputs):
+            for j in range(features - 1):
+                weights[c, j] -= rate * l2 * weights[c, j]
+    for b in range(size):
+        i = np.uint64(order[np.uint64(first + b)])
+        for c in range(outputs):
+            error = errors[c, b]
+            for j in range(features):
+                weights[c, j] -= error * (pace * inputs[i, j])
+    return FINISHED
+
+
+@kernel(_nrt=False, forceinline=True)
+def updates(
+    activate: Activation,
+    state: State,
+    steps: tuple[int, int],
+    rate: float,
+    l2: float,
+    batch: int,
+    outputs: int,
+    features: int,
+) -> tuple[int, int]:
+    """Some steps of one epoch. Gives the step that it reached, and how they went."""
+    outcome = SETTLED
+    for step in range(steps[0], steps[1]):
+        size = 1 if batch == 1 else min(batch, len(state.order) - step * batch)
+        went = update(activate, state, step * batch, size, rate, l2, outputs, features)
+        if went == DIVERGED:
+            return step, went
+        outcome = min(outcome, went)
+    return steps[1], outcome
 
 
 # The activation is passed as a function pointer, so this loop is compiled and cached just once.
@@ -73,65 +160,29 @@ def descend(
     """
     weights = start.copy()
     outputs, features = weights.shape
-    f, gradient = np.empty((outputs, 1)), np.zeros((outputs, features))
-    step, stop, outcome = 0, 0, FINISHED
-    for rate in rates:
-        if step == stops[-1] or outcome != FINISHED:
-            break
-        if shuffled:
-            shuffle(order, random)
-        flawless = True
-        for first in range(0, len(order), batch):
-            if step == stops[-1]:
-                flawless = False
-                break
-            while stops[stop] == step:
-                for c in range(outputs):
-                    for j in range(features):
-                        path[stop, c, j] = weights[c, j]
-                stop += 1
-
-            last = min(first + batch, len(order))
-            wrong = False
-            for place in range(first, last):
-                i = order[place]
-                for c in range(outputs):
-                    total = 0.0
-                    for j in range(features):
-                        total += weights[c, j] * inputs[i, j]
-                    f[c, 0] = total
-                activate(f)
-                for c in range(outputs):
-                    error = f[c, 0] - targets[i, c]
-                    if error != 0:
-                        wrong = True
-                        for j in range(features):
-                            gradient[c, j] += error * inputs[i, j]
-
-            if l2 > 0:
-                wrong = True
-                for c in range(outputs):
-                    for j in range(features - 1):
-                        gradient[c, j] += (last - first) * l2 * weights[c, j]
-            if wrong:
-                flawless = False
-                pace, largest = rate / (last - first), 0.0
-                for c in range(outputs):
-                    for j in range(features):
-                        largest = max(largest, abs(gradient[c, j]))
-                if not pace * largest <= RUNAWAY:
-                    outcome = DIVERGED
-                    break
-                for c in range(outputs):
-                    for j in range(features):
-                        weights[c, j] -= pace * gradient[c, j]
-                        gradient[c, j] = 0.0
-            step += 1
-        if flawless:
-            outcome = SETTLED
-
-    for later in range(stop, len(stops)):
+    state = State(inputs, targets, order, weights, np.zeros((outputs, batch)))
+    per_epoch = -(-len(order) // batch)
+    step, outcome, flawless = 0, FINISHED, True
+    for stop in range(len(stops)):
+        while step < min(stops[stop], len(rates) * per_epoch) and outcome == FINISHED:
+            epoch, done = divmod(step, per_epoch)
+            if done == 0:
+                flawless = True
+                if shuffled:
+                    shuffle(order, random)
+            steps, rate = (done, min(per_epoch, done + stops[stop] - step)), rates[epoch]
+            # One call, three times over: with sizes that it knows, the compiler unrolls the loops.
+            if (batch, outputs, features) == (1, 1, 3):
+                reached, went = updates(activate, state, steps, rate, l2, 1, 1, 3)
+            elif (batch, features) == (1, 3):
+                reached, went = updates(activate, state, steps, rate, l2, 1, outputs, 3)
+            else:
+                reached, went = updates(activate, state, steps, rate, l2, batch, outputs, features)
+            step += reached - done
+            flawless &= went == SETTLED
+            if went == DIVERGED or (flawless and reached == per_epoch):
+                outcome = went
         for c in range(outputs):
             for j in range(features):
-                path[later, c, j] = weights[c, j]
+                path[stop, c, j] = weights[c, j]
     return step, outcome

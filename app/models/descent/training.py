@@ -43,6 +43,13 @@ class Training:
     def steps(self) -> int:
         return len(self.rates) * self.steps_per_epoch
 
+    @property
+    def trend(self) -> float:
+        """The slope of the targets along standardised inputs, in standard errors."""
+        totals = np.ones(len(self.targets)) @ self.targets
+        variation = np.vdot(self.targets, self.targets) - totals @ totals / len(self.targets)
+        return float(np.linalg.norm(self.inputs.T[:-1] @ self.targets) / np.sqrt(variation))
+
     def replay(self, stops: Ints | list[int]) -> Replay:
         random = np.random.default_rng([self.seed, STREAM])
         start = random.uniform(-1, 1, (self.targets.shape[1], len(self.varies)))

@@ -81,8 +81,9 @@ class Weights(Fitted):
 
     def trouble(self) -> list[str]:
         """Says so if training has diverged."""
-        first, last = (self.loss(weights) for weights in self.end.path)
-        if self.end.outcome != DIVERGED and last <= 100 * max(first, 1):
+        start, end = self.end.path
+        worse = (last := self.loss(end)) > 100 and last > 100 * self.loss(start)
+        if self.end.outcome != DIVERGED and not worse:
             return []
         self.failed = True
         remedy = "Lower the learning rate"
