@@ -78,6 +78,9 @@ FORMS = {
     "dashes row": joined([ROWS[0], ["-"] * 4, *ROWS[1:]]),
     "two-row header": joined([["", "size", "", ""], *ROWS]),
     "comments": "# a remark\n" + joined([*ROWS[:3], ["# another"], *ROWS[3:]]),
+    "header as a comment": "# " + CLEAN,
+    "NumPy's header": "# " + joined(changed(lambda cell, j: cell or "nan"), " "),
+    "total at the right": CLEAN + ",7516.5,11,Total\n",
     "total": CLEAN + "Total,7516.5,11,\n",
     "repeated header": joined([*ROWS[:4], ROWS[0], *ROWS[4:]]),
     "trailing separator": joined(end=",\n"),
@@ -106,6 +109,30 @@ def test_every_form_of_a_table_reads_the_same(form):
     assert (colour.levels, colour.values.tolist()) == (["red", "blue"], [0, 1, 0, 0, 1, 1])
 
 
+@pytest.mark.parametrize("name", ["<b>x</b>", "<img src=x>", "[[x]]", "%{x}", "% fat", "# of legs"])
+def test_the_first_name_is_kept_whatever_it_starts_with(name):
+    assert read(CLEAN.replace("kind", name)).columns[0].name == name
+
+
+@pytest.mark.parametrize(
+    "names", [["-1", "+1"], ["007", "010"], ["(2)", "(1)"], ["good", "average"]]
+)
+def test_classes_keep_their_spelling_and_all_their_rows(names):
+    table = read("a,b,class\n" + "".join(f"{i}.5,{i % 5}.5,{names[i % 2]}\n" for i in range(12)))
+    assert (table.label.levels, table.label.values.tolist()) == (names, [0, 1] * 6)
+
+
+def test_our_own_export_has_no_comments_or_totals():
+    table = read("#1,y,class,role\na,1,p,train\na,2,q,train\nTotal,3,p,train\n")
+    assert (table.columns[0].name, table.columns[0].levels) == ("#1", ["a", "Total"])
+
+
+def test_scaling_is_given_its_true_reason():
+    choices = Choices(label="kind", x="length", y="colour")
+    scene = scene_of(read_table(CLEAN.encode(), None, choices), choices, "t")
+    assert scene.about.endswith("Scaling is on, as one column is a category.")
+
+
 def bomb():
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
@@ -121,6 +148,10 @@ def bomb():
         (lambda: b"just\nsome\nwords\n", "one column"),
         (lambda: bytes(range(256)) * 9, "not a table"),
         (lambda: b'{"a": 1}', "JSON"),
+        (lambda: b'[\n {"a": 1, "b": 2},\n {"a": 3, "b": 4}]', "JSON"),
+        (lambda: b"[[1, 2, 3],\n[4, 5, 6]]", "JSON"),
+        (lambda: b"<table border=1><tr><td>1,2,3", "web page"),
+        (lambda: b"<rows>\n<row>1,2,3</row>", "web page"),
         (lambda: b"\xd0\xcf\x11\xe0 old", ".xls"),
         (lambda: workbook(ROWS)[:900], "damaged"),
         (lambda: b"a;b;c\n1,250;2,500;x\n3,125;4,000;y\n", "decimal mark"),
@@ -129,7 +160,7 @@ def bomb():
         (lambda: b"1,2,x\n" * (limits.TABLE_ROWS + 1), "100,000 rows"),
         (lambda: b"1" * (limits.TABLE_BYTES + 1), "20 MB"),
         (lambda: b"1" * (limits.UPLOAD_BYTES + 1), "20 MB"),
-        (bomb, "unpacks to 100 MB"),
+        (bomb, "unpacks to over the limit of 100 MB"),
     ],
 )
 def test_a_bad_file_gets_a_message_that_names_the_cause(client, make, says):

@@ -106,6 +106,14 @@ def as_levels(
     return renumber[codes], distinct_names([max(each, key=each.__getitem__) for each in spellings])
 
 
+def numbered_levels(texts: Texts, values: Floats) -> tuple[Floats, list[str]]:
+    """Each number is a level, in order of size, named as the file first spells it: +1, or 007."""
+    known = np.flatnonzero(~np.isnan(values))
+    distinct, first = np.unique(values[known], return_index=True)
+    places = np.where(np.isnan(values), np.nan, np.searchsorted(distinct, values))
+    return places, distinct_names(texts.take(known[first]).to_pylist())
+
+
 def is_numbering(name: str, values: Floats, first: bool) -> bool:
     named = ID_NAME.search(name)
     known = values[~np.isnan(values)] if first or named else values[:0]
@@ -138,7 +146,7 @@ def interpret(
             if wanted != "category":
                 return column, unread
             if not unread and not unit:
-                return column.as_category(), []
+                return Column(name, "category", *numbered_levels(texts, values)), []
     varied = len(texts[:3000].unique()) > 2000
     if wanted != "category" and varied:  # Too many to be worth naming.
         gaps = pc.is_in(pc.utf8_lower(texts), pa.array(numbers.MISSING)).to_numpy(

@@ -14,6 +14,12 @@ from .. import limits
 from ..refusal import Refusal
 
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252"]
+# A table's first name can start with a tag or a bracket too.
+OTHER_DOCUMENT = re.compile(
+    r"\s*(<[!?]|<(html|head|body|meta|title|style|script|table|div|svg)[\s>]|<\w+>\s*<\w"
+    r'|[\[\s]*\{\s*"[^"]*"\s*:|\[\s*\[\s*[-\d"])',
+    re.I,
+)
 FORMATS = "Give a CSV, TSV, space-separated, xlsx or ARFF file."
 SAMPLE_LINES, SAMPLE_CHARACTERS = 60, 12_000
 
@@ -56,7 +62,7 @@ def delimited(data: bytes, sheet: str | None) -> Delimited:
     text = str(decoded).lstrip("\ufeff")
     if decoded is None or text.count("\0", 0, 10_000) > 3 or text.startswith("%PDF"):
         raise Refusal(f"This is not a table of UTF-8, UTF-16 or Western European text. {FORMATS}")
-    if re.match(r"\s*(<[!?a-z]|\{\s*\"|\[\s*[\[{])", text[:200], re.I):
+    if OTHER_DOCUMENT.match(text[:200]):
         raise Refusal(f"This is JSON or a web page, not a table. {FORMATS}")
     for odd, usual in (("\r\n", "\n"), ("\r", "\n"), ("\0", "")):
         text = text.replace(odd, usual) if odd[0] in text else text
@@ -117,10 +123,10 @@ def check_unpacked_size(data: bytes) -> None:
         members = zipfile.ZipFile(io.BytesIO(data)).infolist()
     except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
         raise Refusal("This workbook is damaged or cut short. Save it again.") from error
-    if (size := sum(member.file_size for member in members)) > limits.WORKBOOK_BYTES:
+    if sum(member.file_size for member in members) > limits.WORKBOOK_BYTES:
         raise Refusal(
-            f"This workbook unpacks to {size // 10**6:,} MB, and the limit is "
-            f"{limits.WORKBOOK_BYTES // 10**6} MB. Save the sheet as CSV."
+            f"This workbook unpacks to over the limit of {limits.WORKBOOK_BYTES // 10**6} MB. "
+            "Save the sheet as CSV."
         )
 
 

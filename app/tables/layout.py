@@ -19,12 +19,14 @@ from ..refusal import Refusal
 from ..wording import count
 from . import numbers
 from .formats import FORMATS, Delimited
+from .table import ROLES
 
 HEAD = 200
 YEAR = re.compile(r"(19|20)\d\d")
 REMARK_STARTS = ["--", "==", "__", "**", "~~", "# ", "//", ":-"]
 OWN_HEADINGS = ["class", "role"]
 """Our own export ends in these two columns."""
+COMMENT_MARK = re.compile(r"^#(?!#* *of )[# ]*", re.I)
 SUMMARY = re.compile(r"(grand |sub)?(totals?|sum|mean|average)\W*", re.I)
 DECORATION = re.compile(r"[-=_*~+|: ]*[-=_*~]{3}[-=_*~+|: ]*")
 
@@ -218,10 +220,12 @@ def without_strays(
         notes.append(f"{count(repeats, 'repeat')} of the header left out.")
     for i in np.flatnonzero(keep)[:-4:-1].tolist():
         j, first = next((j, cell) for j, cell in enumerate(cells(i)) if cell)
-        alone = pc.sum(pc.equal(columns[j], first)).as_py() == 1
         remark = sum(map(bool, cells(i))) == 1 and len(columns) > 2 and " " in first
-        if not alone or not (
-            remark or any(SUMMARY.fullmatch(cell) for cell in (first, cells(i)[-1]))
+        # A word that other rows have too, such as the class "average", is a value.
+        if not any(
+            (remark or SUMMARY.fullmatch(cell)) and pc.sum(pc.equal(column, cell)).as_py() == 1
+            for column, cell in ((columns[j], first), (columns[-1], cells(i)[-1]))
+            if cell
         ):
             break
         keep[i] = False
@@ -267,7 +271,8 @@ def lay_out(source: Delimited, header: bool | None) -> Sheet:
             raise Refusal(f"{' '.join(ragged)} No rows are left.".strip())
         columns, notes = split(text, ",", width), [*notes, *ragged]
     names = source.names or (aligned(top.cells, width) if top else None)
-    columns, strays = without_strays(columns, names)
+    own = names and names[-2:] == OWN_HEADINGS and set(columns[-1].unique().to_pylist()) <= {*ROLES}
+    columns, strays = (columns, []) if own else without_strays(columns, names)
     if not 0 < len(columns[0]) <= limits.TABLE_ROWS:
         too_many = f"The table is over the limit of {limits.TABLE_ROWS:,} rows. Keep fewer."
         raise Refusal(too_many if len(columns[0]) else "The file has no rows of data.")
@@ -276,8 +281,11 @@ def lay_out(source: Delimited, header: bool | None) -> Sheet:
 
 
 def aligned(headings: list[str], width: int) -> list[str]:
-    """R writes no heading over its row names."""
+    """R writes no heading over its row names. NumPy writes the header as a comment."""
+    if headings[0] in ("#", "%") and any(headings[width:]):
+        headings = headings[1:]
+    elif headings[-2:] != OWN_HEADINGS:
+        headings = [COMMENT_MARK.sub("", headings[0]) or headings[0], *headings[1:]]
     if any(headings[width:]):
         raise Refusal(f"The header has {len(headings)} names, but the rows have {width} fields.")
-    headings = [headings[0].lstrip("#% ") or headings[0], *headings[1:width]]
-    return [""] * (width - len(headings)) + headings
+    return [""] * (width - len(headings)) + headings[:width]

@@ -96,7 +96,8 @@ def scene_of(table: Table, choices: Choices, title: str) -> Scene:
         else "none"
     )
     if scale != "none":
-        about.append("Scaling is on, as the columns differ in size.")
+        why = "one column is a category" if categories else "the columns differ in size"
+        about.append(f"Scaling is on, as {why}.")
     jitter = [0.0, 0.0]
     if len(np.unique(x + 1j * y)) < 0.6 * len(x) and not (across.levels and up.levels):
         jitter = [float(np.diff(np.unique(each)).min(initial=np.ptp(each) / 8)) for each in (x, y)]

@@ -1,6 +1,6 @@
 """A table as it was understood: typed columns, one of which is the class."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
@@ -9,7 +9,6 @@ import numpy as np
 from .. import limits
 from ..arrays import Floats, Ints
 from ..refusal import Refusal
-from ..wording import exact
 
 Kind = Literal["number", "category", "id", "text"]
 ROLES = ("train", "tune", "test")
@@ -30,15 +29,6 @@ class Column:
     @property
     def is_feature(self) -> bool:
         return self.kind in ("number", "category") and self.missing < len(self.values)
-
-    def as_category(self) -> "Column":
-        if self.levels is not None:
-            return replace(self, kind="category")
-        distinct = np.unique(self.values[~np.isnan(self.values)])
-        places = np.where(np.isnan(self.values), np.nan, np.searchsorted(distinct, self.values))
-        return Column(
-            self.name, "category", places, [exact(v).replace("−", "-") for v in distinct.tolist()]
-        )
 
 
 @dataclass(frozen=True)

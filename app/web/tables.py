@@ -56,12 +56,12 @@ class Upload:
         file: UploadFile | None = None,
         test: UploadFile | None = None,
         choices: Annotated[str, Form(description="JSON; see docs/data.md")] = "{}",
+        title: Annotated[str, Form(description="The file's name, with no escapes")] = "",
     ) -> None:
         self.lane: Lane = request.app.state.lanes.studies
         self.files, self.choices = (file, test), parsed(Choices, "choices", choices)
-        self.title = (
-            (file.filename or "a file")[:80] if file else TITLES.get(self.choices.builtin or "", "")
-        )
+        usual = (file.filename or "a file") if file else TITLES.get(self.choices.builtin or "", "")
+        self.title = (title or usual)[:255]
 
     async def table(self) -> Table:
         data, test = [await file.read() if file else None for file in self.files]

@@ -68,7 +68,7 @@ async function openPair(x, y) {
   const own = { ...settings.model, weight_x: weights.get(x) ?? 1, weight_y: weights.get(y) ?? 1 };
   try {
     const scene = await request("api/tables/scene", formOf(table, { x, y }));
-    const about = scene.about.replace(/ Scaling is on[^.]*\./, "");
+    const about = scene.about.replace(/ Scaling is on, as [a-z ]*\./, "");
     openInPlayground({ ...scene, about, model: { ...scene.model, ...own } });
   } catch (error) {
     toast(whyNot(error));

@@ -47,6 +47,10 @@ function square(across, up, labels, [width, height]) {
   return canvas;
 }
 
+/** @param {string} name A line may break after an underscore. */
+const breakable = (name) =>
+  make("span", {}, ...name.split(/(?<=_)/).flatMap((piece) => [piece, make("wbr")]));
+
 /**
  * @param {Pairs} pairs
  * @param {(x: string, y: string) => void} open
@@ -61,7 +65,7 @@ export function showPairs({ columns: all, labels, classes, ranked }, open, choos
   matrix.replaceChildren(
     ...columns.flatMap((up) =>
       columns.map((across) => {
-        if (across === up) return make("b", { title: up.name }, up.name.replaceAll("_", "_\u200b"));
+        if (across === up) return make("b", { title: up.name }, breakable(up.name));
         const title = `${up.name} against ${across.name}`;
         const picture = square(across, up, labels, [
           width,

@@ -9,6 +9,9 @@ import { showPreview, showReading } from "./preview.js";
 /** @import { Scene } from "../types.js" */
 /** @import { Kept } from "./kept.js" */
 
+// A table's first name can start with a brace too.
+const SCENE_START = /^\s*\{\s*("[^"]*"\s*:|\}\s*$)/;
+
 /** @param {File} file A copy, which outlasts any change to the file on the disk. */
 async function copyOf(file) {
   if (file.size > limits.table) {
@@ -89,7 +92,7 @@ export function importer({ plot, study }) {
     attempt(async (signal) => {
       start();
       const file = await copyOf(given);
-      if (/^\s*\{/.test(await file.slice(0, 50).text())) {
+      if (SCENE_START.test(await file.slice(0, 200).text())) {
         const scene = await request("api/scenes", await file.text(), signal).catch((error) => {
           throw error instanceof Refusal
             ? new Refusal(`This is no scene file that can be opened. ${error.message}`)

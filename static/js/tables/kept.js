@@ -39,6 +39,7 @@ export const keptTable = () => transact("readonly", (store) => store.get("last")
 export function formOf({ file, test, choices: own }, choices = {}) {
   const form = new FormData();
   if (file) form.append("file", file);
+  if (file) form.append("title", file.name); // In the part's own header, a quotation mark is %22.
   if (test) form.append("test", test);
   form.append("choices", JSON.stringify({ ...own, ...choices }));
   return form;
