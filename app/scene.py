@@ -102,6 +102,13 @@ class Axes(Document):
     """If the axis is categorical, its values' names. A point's x is then a place in this list."""
     y_levels: Levels | None = None
 
+    def named(self, x: float, y: float) -> dict[str, str | float]:
+        """A place as people know it: on a categorical axis, by the nearest category's name."""
+        return {
+            axis: levels[min(max(round(value), 0), len(levels) - 1)] if levels else value
+            for axis, value, levels in (("x", x, self.x_levels), ("y", y, self.y_levels))
+        }
+
 
 class Source(Document):
     """The starting set that the points came from."""

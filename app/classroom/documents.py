@@ -35,6 +35,8 @@ class State(Document):
     sheet_axes: Axes | None = None
     earlier: list[tuple[Axes, int]] = []
     """Sheets with other axes, which come back when their axes do."""
+    categories: dict[str, Axes] = {}
+    """The axes of each sheet that has points on a categorical one, so the results can name them."""
     shown: str | None = None
     """The member whose entry is on the plot."""
 

@@ -26,7 +26,7 @@ def answer_at_probe(scene: Scene) -> dict[str, Any]:
         "answer": answer,
         "classes": scene.names,
         "caption": scene.model.caption,
-        "probe": scene.probe.model_dump(),
+        "probe": scene.axes.named(scene.probe.x, scene.probe.y),
     }
 
 

@@ -6,8 +6,10 @@ import orjson
 import sqlalchemy as sa
 
 from ..export.spreadsheet import as_csv
+from ..scene import Axes
+from .documents import State
 from .rooms import as_lecturer
-from .schema import answers, members, points
+from .schema import answers, members, points, rooms
 
 COLUMNS = (
     "activity",
@@ -31,8 +33,12 @@ def results(connection: sa.Connection, code: str, key: str) -> bytes:
         )
         for table in (points, answers)
     )
+    stored = connection.execute(sa.select(rooms.c.state).where(rooms.c.code == code)).scalar_one()
+    categories, numeric = State.model_validate_json(stored).categories, Axes()
     lines: list[dict[str, Any]] = [
-        {**row._mapping, "activity": "data", "class": row.label} for row in placed
+        {**row._mapping, "activity": "data", "class": row.label}
+        | categories.get(str(row.round), numeric).named(row.x, row.y)
+        for row in placed
     ]
     for row in given:
         value, line = orjson.loads(row.value), dict(row._mapping)

@@ -167,6 +167,10 @@ class Change:
                 >= most
             ):
                 raise Refusal(f"{whose} the limit of {most:,} points.")
+        axes, sheet = Axes.model_validate(scene["axes"]), str(self.state.sheet)
+        if (axes.x_levels or axes.y_levels) and self.state.categories.get(sheet) != axes:
+            self.state.categories[sheet] = axes
+            self.store(state=self.state.model_dump())
         self.connection.execute(
             points.insert().values(
                 member=member, id=operation.point, round=self.state.sheet, **values

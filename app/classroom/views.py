@@ -58,7 +58,7 @@ class Views:
         self.rows: dict[tuple[str, str], int] = {}
         """Each student's point's place in the scene, by member and id."""
         self.public: Document = self.state.model_dump(
-            exclude={"sheet", "sheet_axes", "earlier", "shown", "locked"}
+            exclude={"sheet", "sheet_axes", "earlier", "categories", "shown", "locked"}
         )
         self.lecturer_only: Document = {"locked": self.state.locked}
         self.whole: Document = orjson.loads(snapshot.scene)

@@ -1,10 +1,12 @@
 """One person's socket, as a room sees it."""
 
 import asyncio
+import itertools
 
 from fastapi import WebSocket
 
 ORDER = ("scene", "state", "picture", "report")
+ARRIVALS = itertools.count()
 
 
 class Listener:
@@ -12,6 +14,7 @@ class Listener:
 
     def __init__(self, socket: WebSocket, member: str | None) -> None:
         self.socket, self.member = socket, member
+        self.arrival = next(ARRIVALS)
         self.awaited = 0
         """A revision that its page is waiting to hear of."""
         self.told: tuple[int, str, str] | None = None

@@ -99,7 +99,10 @@ class Room:
             each for each in self.listeners if each.member == listener.member and not each.farewell
         ]
         if len(same) >= limits.SOCKETS_EACH:
-            same[0].dismiss("This room is open in too many of your tabs. Reload to use this one.")
+            min(same, key=lambda each: each.arrival).dismiss(
+                f"This room is open in over the limit of {limits.SOCKETS_EACH} of your tabs. "
+                "Reload to use this one."
+            )
         self.listeners.add(listener)
         if self.views and (listener.member is None or listener.member in self.views.nicknames):
             self._tell(listener)

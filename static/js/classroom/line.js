@@ -20,7 +20,7 @@ import { randomId } from "./identity.js";
  * @property {string} words
  * @property {boolean} errors
  * @property {string} [caption]
- * @property {{x: number, y: number}} [probe]
+ * @property {{x: number | string, y: number | string}} [probe] A category is given by its name.
  * @property {string[]} [answer]
  * @property {[string, number][]} [tally]
  * @property {Entry[]} [board]
