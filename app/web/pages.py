@@ -70,6 +70,10 @@ SETUP: dict[str, Any] = {
         "coordinate": limits.COORDINATE,
         "view": limits.NARROWEST_VIEW,
         "table": limits.TABLE_BYTES,
+        "animation": limits.ANIMATION_SIDE,
+        "link": limits.LINK_CHARACTERS,
+        "qr": limits.QR_CHARACTERS,
+        "steps": limits.LESSON_STEPS,
     },
 }
 

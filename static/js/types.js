@@ -141,7 +141,8 @@
  * @property {[string, string][]} folds
  * @property {string[]} lessons
  * @property {string} opening
- * @property {Record<"points" | "classes" | "grid" | "name" | "coordinate" | "view" | "table", number>} limits
+ * @property {Record<"points" | "classes" | "grid" | "name" | "coordinate" | "view" | "table"
+ *   | "animation" | "link" | "qr" | "steps", number>} limits
  */
 
 export {};

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from ..scenes import LECTURE, document, shared
+from ..scenes import LECTURE, document, random_rows, shared
 from ..test_tables import CLEAN, PUBLIC
 from .driver import PHONE
 
@@ -148,6 +148,14 @@ def test_a_link_and_a_scene_file_restore_the_scene(visit):
     other.page.goto(address[:-9])
     expect(other.page.locator("#toast")).to_contain_text("damaged")
     other.errors.clear()
+
+
+@pytest.mark.parametrize(("points", "says"), [(200, "1,800 characters"), (800, "8,000 characters")])
+def test_a_scene_too_large_to_share_is_told_the_limit(visit, points, says):
+    app = visit(document(random_rows(0, points)))
+    app.press("Share")
+    expect(app.page.locator("#share-note")).to_contain_text(says)
+    expect(app.page.locator("#share-qr")).to_be_hidden()
 
 
 def test_pictures_hold_the_regions_and_the_legend(visit):

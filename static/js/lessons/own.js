@@ -1,6 +1,7 @@
 /** The lecturer's own lesson, which is kept in the browser. */
 
 import { Refusal } from "../api.js";
+import { limits } from "../setup.js";
 
 /**
  * @typedef {object} Step
@@ -16,7 +17,6 @@ import { Refusal } from "../api.js";
  */
 
 const KEY = "boundary-lab.lesson";
-const MOST_STEPS = 60;
 
 /** @returns {Lesson} */
 export const ownLesson = () =>
@@ -24,8 +24,8 @@ export const ownLesson = () =>
 
 /** @param {Lesson} lesson */
 export function keepLesson(lesson) {
-  if (lesson.steps.length > MOST_STEPS)
-    throw new Refusal(`A lesson has at most ${MOST_STEPS} steps.`);
+  if (lesson.steps.length > limits.steps)
+    throw new Refusal(`A lesson has at most ${limits.steps} steps.`);
   try {
     localStorage.setItem(KEY, JSON.stringify(lesson));
   } catch {

@@ -135,6 +135,16 @@ export function tracesOf(scene, viewport) {
 }
 
 /**
+ * Cuts between whole characters. Half of one cannot be written to an SVG file.
+ * @param {string} name
+ * @param {number} most
+ */
+function shortened(name, most) {
+  const letters = [...name];
+  return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : name;
+}
+
+/**
  * @param {Scene} scene
  * @param {Viewport} viewport
  * @param {number} size Of the titles.
@@ -150,7 +160,7 @@ export function axesOf({ axes }, viewport, size) {
       tickvals: [...levels.keys()].filter((place) => place % every === 0),
       ticktext: levels
         .filter((_, place) => place % every === 0)
-        .map((name) => plain(name.length > letters ? `${name.slice(0, letters - 1)}…` : name)),
+        .map((name) => plain(shortened(name, letters))),
     };
     return {
       title: { text: plain(axes[axis]), standoff: 6, font: { size } },

@@ -5,6 +5,7 @@ import { Connection } from "../connection.js";
 import { make, theme } from "../dom.js";
 import { drawMarks } from "../plot/marks.js";
 import { Regions } from "../plot/regions.js";
+import { limits } from "../setup.js";
 import { figureImage, frameOf } from "./figure.js";
 
 /** @import { Picture, Progress } from "../types.js" */
@@ -35,10 +36,17 @@ export async function trainingGif(plot, progress, tell) {
     tab: "points",
     topics: [],
   };
-  const points = Object.assign(new Image(), { src: await figureImage(frame, "png", 1) });
+  // A large legend can take a frame over the limit.
+  const [width, height] = [
+    viewport.width + margin.l + margin.r,
+    viewport.height + margin.t + margin.b,
+  ];
+  const scale = Math.min(1, limits.animation / Math.max(width, height));
+  const points = Object.assign(new Image(), { src: await figureImage(frame, "png", scale) });
   await points.decode();
   const canvas = make("canvas", { width: points.width, height: points.height });
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  context.scale(scale, scale);
   const [regions, form, steps] = [new Regions(), new FormData(), stepsOf(progress)];
 
   /** @type {{resolve: (picture: Picture) => void, reject: (error: Error) => void}} */
@@ -60,19 +68,14 @@ export async function trainingGif(plot, progress, tell) {
         connection.ask({ scene: { ...scene, step }, view, moving: false });
       });
       regions.load(picture);
-      Object.assign(context, { fillStyle: theme("--paper") }).fillRect(
-        0,
-        0,
-        canvas.width,
-        canvas.height,
-      );
+      Object.assign(context, { fillStyle: theme("--paper") }).fillRect(0, 0, width, height);
       context.save();
       context.translate(margin.l, margin.t);
       context.clip(new Path2D(`M0 0H${viewport.width}V${viewport.height}H0Z`));
       regions.draw(context, viewport, false, true);
       drawMarks({ context, viewport, scene }, picture.marks);
       context.restore();
-      context.drawImage(points, 0, 0);
+      context.drawImage(points, 0, 0, width, height);
       Object.assign(context, { fillStyle: theme("--ink"), font: `15px ${theme("--font")}` });
       context.fillText(
         `${picture.caption}: ${picture.progress?.title}, ${picture.progress?.detail}`,

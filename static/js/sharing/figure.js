@@ -12,6 +12,32 @@ import { Viewport } from "../plot/viewport.js";
 
 const WIDTH = 760;
 const SHARPNESS = 2;
+const FONT_SIZE = 14;
+
+/** @param {import("../types.js").Scene} scene Room for the longest name, with its marker and role. */
+function legendWidth({ classes }) {
+  const context = /** @type {CanvasRenderingContext2D} */ (make("canvas").getContext("2d"));
+  context.font = `${FONT_SIZE}px ${theme("--font")}`;
+  const widths = classes.map(({ name }) => context.measureText(`${name} (tune)`).width);
+  return Math.ceil(Math.max(120, ...widths)) + 80;
+}
+
+/** @param {import("../types.js").Scene} scene A line for each class in each role, and for two rings. */
+function legendHeight({ points }) {
+  const entries = new Set(points.map(({ label, role }) => `${role ?? "train"} ${label}`));
+  return 22 * (entries.size + 2) + 20;
+}
+
+/**
+ * XML cannot hold control characters, and one of them would spoil the whole picture.
+ * @template Part
+ * @param {Part} part Of a figure.
+ * @returns {Part}
+ */
+const writable = (part) =>
+  JSON.parse(JSON.stringify(part), (_, value) =>
+    typeof value === "string" ? value.replace(/[\p{Cc}\ufffe\uffff]/gu, " ") : value,
+  );
 
 /**
  * The same part of the plane at a size for slides, whatever the screen's.
@@ -30,11 +56,15 @@ export function frameOf({ store, viewport }) {
   );
   const { margin } = new Viewport(scene, 0, 0);
   const own = new Viewport(scene, width + margin.l + margin.r, height + margin.t + margin.b);
-  const longest = Math.max(...scene.classes.map(({ name }) => name.length), 6);
   return {
     scene,
     viewport: own,
-    margin: { l: margin.l + 14, r: Math.min(380, Math.max(190, 115 + 8 * longest)), t: 52, b: 56 },
+    margin: {
+      l: margin.l + 14,
+      r: legendWidth(scene),
+      t: 52,
+      b: Math.max(56, legendHeight(scene) - height),
+    },
   };
 }
 
@@ -114,8 +144,9 @@ export function figureImage(frame, format, scale, filling) {
     width: width + margin.l + margin.r,
     height: height + margin.t + margin.b,
     margin: { ...margin, autoexpand: false },
-    font: { family: theme("--font"), size: 14, color: theme("--ink") },
+    font: { family: theme("--font"), size: FONT_SIZE, color: theme("--ink") },
     showlegend: true,
+    legend: { maxheight: height + margin.b },
     ...axesOf(scene, viewport, 15),
   };
   if (filling) {
@@ -139,5 +170,5 @@ export function figureImage(frame, format, scale, filling) {
       annotations: annotations(frame, filling.picture),
     });
   }
-  return chartImage(traces, layout, format, scale);
+  return chartImage(writable(traces), writable(layout), format, scale);
 }

@@ -4,6 +4,7 @@ import { request, send, whyNot } from "../api.js";
 import { byId, dialogById, download, inputById, setText, showAt } from "../dom.js";
 import { addStep } from "../lessons/own.js";
 import { toast } from "../panels/status.js";
+import { limits } from "../setup.js";
 import { trainingGif } from "./animation.js";
 import { figureImage, frameOf } from "./figure.js";
 
@@ -18,8 +19,10 @@ async function share(store) {
   const notes = [
     address
       ? "The link holds the whole scene. Nothing is stored on the server."
-      : "This scene is too large for a link, so send it as a file.",
-    address && !qr ? "It is too long for a QR code." : "",
+      : `A link would be over the limit of ${limits.link.toLocaleString("en")} characters, so send this scene as a file.`,
+    address && !qr
+      ? `It is too long for a QR code, where the limit is ${limits.qr.toLocaleString("en")} characters.`
+      : "",
     address && LOOPBACK.test(location.hostname)
       ? "This address works only on this computer, or on one that runs its own Boundary Lab."
       : "",
