@@ -2,7 +2,7 @@
 
 from playwright.sync_api import sync_playwright
 
-from tests.browser.driver import PHONE, launch
+from tests.browser.driver import PHONE, Playground, launch
 from tests.server import Server
 
 from .timing import met, print_table
@@ -24,7 +24,7 @@ document.addEventListener("boundary-painted", () => requestAnimationFrame(() => 
 def main():
     with sync_playwright() as playwright, Server() as server:
         browser = launch(playwright)
-        browser.new_page().goto(server.url)  # The server compresses each file once.
+        Playground(browser, server.url).context.close()  # The server compresses each file once.
         page = browser.new_page(**PHONE)
         page.add_init_script(WATCH)
         devtools = page.context.new_cdp_session(page)
@@ -34,9 +34,8 @@ def main():
         rows = []
         for title in ("First", "Repeat"):
             page.goto(server.url)
-            taken, size = page.wait_for_function("() => window.first").json_value()
-            page.wait_for_selector("#plot .point")
-            whole = page.evaluate("performance.now()")
+            whole, size = page.wait_for_function("() => window.first").json_value()
+            taken = page.evaluate("performance.getEntriesByName('early boundary')[0].startTime")
             rows.append(
                 [
                     title,
@@ -49,9 +48,9 @@ def main():
             page.goto("about:blank")
     header = [
         "Visit",
-        "To the first boundary (s)",
+        "To the boundary and points (s)",
         "To the axes (s)",
-        "Transferred by the boundary (kB)",
+        "Transferred (kB)",
         "Under 50 kB",
     ]
     print_table("A phone at 10 Mbit/s, with its processor slowed four times", header, rows)

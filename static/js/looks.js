@@ -52,6 +52,9 @@ export const cssColour = (look) => `light-dark(${COLOURS[look]}, ${ON_DARK[look]
 /** @param {number} look */
 export const symbol = (look) => SHAPES[look % SHAPES.length][0];
 
+/** @param {number} look */
+export const outline = (look) => SHAPES[look % SHAPES.length][1];
+
 /** @param {number} look The marker, as a small picture. */
 export function markerIcon(look) {
   const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
@@ -59,7 +62,7 @@ export function markerIcon(look) {
   svg.setAttribute("viewBox", "-6 -6 12 12");
   svg.setAttribute("class", "marker");
   svg.ariaHidden = "true";
-  path.setAttribute("d", SHAPES[look % SHAPES.length][1]);
+  path.setAttribute("d", outline(look));
   path.style.fill = cssColour(look);
   return svg;
 }

@@ -1,6 +1,9 @@
 """Editing points by mouse and by touch."""
 
+import io
+
 import pytest
+from PIL import Image
 
 from ..scenes import document, rows_of
 from ..server import Server
@@ -25,6 +28,21 @@ def test_a_newcomer_clicks_in_their_own_points(visit):
     app.click(2, -1)
     assert app.rows() == [near(-2, 1, "A"), near(2, -1, "B")]
     assert [app.tint(-1, 1), app.tint(1, -1)] == ["blue", "orange"]
+
+
+def test_the_boundary_and_points_show_before_plotly_has_come(visit):
+    app, held = visit(PAIR), []
+    spot = dict(zip("xy", app.pixel(3, 0), strict=True))
+    app.context.route("**/plotly.min.js", lambda route: held.append(route))
+    app.page.reload(wait_until="domcontentloaded")
+    app.page.wait_for_function("() => performance.getEntriesByName('early boundary').length")
+    picture = app.page.screenshot(clip={**spot, "width": 1, "height": 1})
+    assert Image.open(io.BytesIO(picture)).convert("RGB").getpixel((0, 0)) == (0xE0, 0x7B, 0)
+    assert not app.page.evaluate("watch.painted")
+    for route in held:
+        route.continue_()
+    app.settle()
+    assert app.page.locator("#plot .point").count() == len(ROWS)
 
 
 def test_the_boundary_and_errors_follow_before_the_point_is_let_go(visit):

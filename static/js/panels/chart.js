@@ -3,7 +3,7 @@
 import { emphasis, make, style as pageStyle, theme } from "../dom.js";
 import { filledIn } from "../edits.js";
 import { classColour, symbolOf } from "../looks.js";
-import { drawChart, plain } from "../plot/plotly.js";
+import { drawChart, plain, plotlyReady } from "../plot/plotly.js";
 import { tidy } from "../plot/viewport.js";
 
 /** @import { Axis, Chart, Scene, Series } from "../types.js" */
@@ -146,7 +146,7 @@ export function chartView({ store, apply }) {
 
   function draw() {
     waiting.delete(draw);
-    if (!wanted || !figure.clientWidth) return;
+    if (!wanted || !figure.clientWidth || !plotlyReady(draw)) return;
     [drawn, drawnKey] = [wanted, key()];
     size = [figure.clientWidth, figure.clientHeight];
     const named = lines().filter(({ name }) => name);

@@ -1,7 +1,7 @@
 /** Draws what lies between the regions and the points: rings, and the marks of `app/models/shapes.py`. */
 
 import { emphasis, make, theme } from "../dom.js";
-import { classColour, markerSize } from "../looks.js";
+import { classColour, colour, lookOf, markerSize, outline } from "../looks.js";
 import { arrowOnScreen } from "./arrow.js";
 import { boxOf, channels, followLines, stretchImage } from "./layers.js";
 import { shownPoints } from "./places.js";
@@ -61,6 +61,19 @@ export function drawRings({ context, viewport, scene }, points, { colour, gap, w
     context.stroke();
   }
   context.setLineDash([]);
+}
+
+/** @param {Sheet} sheet The points, until Plotly is there to draw them. */
+export function drawStandIns({ context, viewport, scene }) {
+  const scale = markerSize(scene.points.length, viewport) / 10;
+  for (const { x, y, label, role = "train" } of shownPoints(scene)) {
+    const look = lookOf(scene, label);
+    context.save();
+    context.transform(scale, 0, 0, scale, ...viewport.toPixels(x, y));
+    Object.assign(context, { fillStyle: colour(look), strokeStyle: colour(look), lineWidth: 1.5 });
+    context[role === "train" ? "fill" : "stroke"](new Path2D(outline(look)));
+    context.restore();
+  }
 }
 
 /**

@@ -3,8 +3,9 @@
 import { changeDetector, oncePerFrame, part, style, theme } from "../dom.js";
 import { shows } from "../parts.js";
 import { Grips } from "./grips.js";
-import { drawCursor, drawMarks, drawRings, RINGS } from "./marks.js";
+import { drawCursor, drawMarks, drawRings, drawStandIns, RINGS } from "./marks.js";
 import { shownPoints } from "./places.js";
+import { loadPlotly, plotlyReady } from "./plotly.js";
 import { PointsFigure } from "./points.js";
 import { Regions } from "./regions.js";
 import { Viewport } from "./viewport.js";
@@ -112,7 +113,10 @@ export class Plot {
     this.#draw();
     const { number, draft, columns, rows } = picture;
     const detail = { number, draft, columns, rows, current: picture.scene === this.store.scene };
-    document.dispatchEvent(new CustomEvent("boundary-painted", { detail }));
+    const announce = () => document.dispatchEvent(new CustomEvent("boundary-painted", { detail }));
+    if (plotlyReady(announce)) return announce();
+    performance.mark("early boundary");
+    loadPlotly();
   }
 
   /** Leaves only the points. */
@@ -127,13 +131,12 @@ export class Plot {
     this.refresh();
   }
 
-  #draw() {
+  #draw = () => {
     if (this.#size[0] === 0) return; // It is hidden.
     const { viewport } = this;
     const { scene } = this.store;
     const { width, height, margin } = viewport;
     const context = this.#context;
-    this.#figure.show(scene, viewport);
     if (this.#sizeChanged(width, height, margin.l, devicePixelRatio)) {
       this.#canvas.width = Math.round(width * devicePixelRatio);
       this.#canvas.height = Math.round(height * devicePixelRatio);
@@ -143,9 +146,14 @@ export class Plot {
     }
     const marks = this.regions.picture?.marks ?? [];
     this.paint(context, viewport, true);
-    this.#figure.fade(marks.find((mark) => mark.kind === "faded")?.rows ?? []);
+    if (plotlyReady(this.#draw)) {
+      this.#figure.show(scene, viewport);
+      this.#figure.fade(marks.find((mark) => mark.kind === "faded")?.rows ?? []);
+    } else {
+      drawStandIns({ context, viewport, scene });
+    }
     this.#grips.show(scene, viewport, marks);
-  }
+  };
 
   /**
    * All that lies under the points.

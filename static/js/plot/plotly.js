@@ -1,12 +1,40 @@
 /** What every Plotly chart on the page shares. */
 
-import { emphasis, theme } from "../dom.js";
+import { byId, emphasis, make, theme } from "../dom.js";
 
 /**
  * @type {{react: (element: HTMLElement, data: object[], layout: object, config: object) => void,
  *   toImage: (figure: object, options: object) => Promise<string>}}
  */
-const Plotly = /** @type {any} */ (window).Plotly;
+let Plotly;
+/** @type {Promise<void> | undefined} */
+let loading;
+/** @type {Set<() => void>} */
+const waiting = new Set();
+const PATIENCE_MS = 1000;
+
+/** Running Plotly's script holds a phone up for seconds, so it waits for the first picture. */
+export function loadPlotly() {
+  loading ??= new Promise((loaded) => {
+    const src = /** @type {HTMLLinkElement} */ (byId("plotly")).href;
+    const onload = () => {
+      ({ Plotly } = /** @type {any} */ (window));
+      for (const draw of waiting) draw();
+      waiting.clear();
+      loaded();
+    };
+    requestAnimationFrame(() => document.head.append(make("script", { src, onload })));
+  });
+  return loading;
+}
+
+/** @param {() => void} draw If Plotly is not ready yet, this is called when it is. */
+export function plotlyReady(draw) {
+  if (Plotly) return true;
+  if (waiting.size === 0) setTimeout(loadPlotly, PATIENCE_MS); // No picture may be coming.
+  waiting.add(draw);
+  return false;
+}
 
 // Pointer handling is our own. The cloud button would upload the user's data.
 const CONFIG = { staticPlot: true, displayModeBar: false, showSendToCloud: false };
@@ -22,11 +50,11 @@ export const drawChart = (element, traces, layout) =>
   Plotly.react(element, traces, styled(layout), CONFIG);
 
 /** @type {(traces: object[], layout: Layout, format: string, scale: number) => Promise<string>} */
-export const chartImage = (data, layout, format, scale) =>
-  Plotly.toImage(
-    { data, layout: styled(layout), config: CONFIG },
-    { format, scale, width: layout.width, height: layout.height },
-  );
+export const chartImage = async (data, layout, format, scale) => {
+  await loadPlotly();
+  const figure = { data, layout: styled(layout), config: CONFIG };
+  return Plotly.toImage(figure, { format, scale, width: layout.width, height: layout.height });
+};
 
 /** @param {Layout} layout */
 function styled(layout) {
