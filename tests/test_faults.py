@@ -8,6 +8,7 @@ import psutil
 import yaml
 
 from .hall import Hall
+from .scenes import document
 from .server import ROOT, Server
 from .test_rooms import QUESTION, SCENE, add
 
@@ -117,3 +118,11 @@ def test_compose_keeps_its_data_and_has_no_default_password():
         item for service in services.values() for item in service.get("environment", {}).items()
     ]
     assert all(value.endswith(":-}") for name, value in settings if "PASSWORD" in name)
+
+
+def test_a_class_name_that_postgresql_cannot_hold_loses_no_point(campus):
+    with Hall(campus.loopback_url) as hall:
+        view = {"view": {"x": [0, 1], "y": [0, 1]}, "classes": ["a\0b"]}
+        hall.lecturer.did("start", activity="data", scene=document([], "knn", view))
+        hall.student("Ada").did("add", point="p", x=0.5, y=0.5, label="a\0b")
+        assert "Ada" in hall.results().text

@@ -261,7 +261,7 @@ def test_a_students_message(server):
         ada = hall.student("Ada")
         ada.socket.send(text.ljust(limit))
         assert ada.until(lambda me: me.last["done"]).last["done"]["id"] == number
-        ada.socket.send(text.ljust(limit + 1))
+        ada.socket.send(text.ljust(limit - 1) + "é")  # Two bytes.
         assert f"{limit:,} bytes" in ada.until(lambda me: me.last["gone"]).last["gone"]["detail"]
 
 

@@ -148,7 +148,7 @@ class Change:
         values = {
             "x": operation.x,
             "y": operation.y,
-            "label": operation.label,
+            "label": operation.label.replace("\0", ""),  # PostgreSQL's text cannot hold it.
             "look": looks[operation.label],
         }
         if self.connection.execute(points.update().where(this).values(**values)).rowcount:

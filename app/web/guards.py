@@ -26,7 +26,8 @@ FOREIGN = (
 )
 
 
-UPLOADS = ("/api/tables", "/api/features", "/api/export/gif")
+TABLES = ("/api/tables", "/api/features")
+UPLOADS = (*TABLES, "/api/export/gif")
 
 
 def most_bytes(path: str) -> int:
@@ -34,9 +35,9 @@ def most_bytes(path: str) -> int:
 
 
 def too_large(path: str) -> str:
-    if path.startswith(UPLOADS):
+    if path.startswith(TABLES):
         return f"A file is over the limit of {limits.TABLE_BYTES // 10**6} MB; send less."
-    return f"The request is over the limit of {limits.MESSAGE_BYTES // 10**6} MB; send less."
+    return f"The request is over the limit of {most_bytes(path) // 10**6} MB; send less."
 
 
 def is_foreign(headers: Headers) -> bool:

@@ -79,9 +79,9 @@ class Visit:
 
     async def attend(self) -> None:
         while (event := await self.socket.receive())["type"] == "websocket.receive":
-            raw = event.get("text") or event.get("bytes") or ""
+            raw = event.get("bytes") or (event.get("text") or "").encode()
             await self.paced(self.school.messages)
-            if raw == "ping":
+            if raw == b"ping":
                 await say(self.socket, "pong")
             elif self.member and len(raw) > limits.STUDENT_MESSAGE_BYTES:
                 self.listener.dismiss(
@@ -91,7 +91,7 @@ class Visit:
             else:
                 await self.take(raw)
 
-    async def take(self, raw: str | bytes) -> None:
+    async def take(self, raw: bytes) -> None:
         try:
             small = len(raw) < 30_000
             message = (
