@@ -1,4 +1,4 @@
-"""Every benchmark, as Markdown: `python -m benchmarks`. It takes about half an hour."""
+"""Every benchmark, as Markdown: `python -m benchmarks`. It takes over an hour."""
 
 import os
 import subprocess
@@ -8,6 +8,9 @@ PARTS = (
     "knn_grid",
     "interfaces",
     "sweep",
+    "page",
+    "tasks",
+    "growth",
     "dragging",
     "studies",
     "tables",

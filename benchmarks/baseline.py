@@ -7,9 +7,11 @@ import numpy as np
 import uvicorn
 from fastapi import FastAPI, WebSocket
 from fastapi.responses import FileResponse, HTMLResponse
-from sklearn.neighbors import KNeighborsClassifier
 
+from app.scene import Scene
 from app.web import assets
+
+from .cases import cells_of, data_of, fit_and_grid, peer_of
 
 PAGE = """<!doctype html><body style="margin:0"><div id="plot"></div>
 <script src="plotly.js"></script>
@@ -63,14 +65,14 @@ def health():
 @app.websocket("/ws")
 async def live(socket: WebSocket):
     await socket.accept()
+    peer = None
     async for text in socket.iter_text():
         scene = json.loads(text)["scene"]
-        view, points = scene["view"], scene["points"]
-        model = KNeighborsClassifier(scene["model"]["k"])
-        model.fit([(p["x"], p["y"]) for p in points], [p["label"] == "B" for p in points])
+        view, peer = scene["view"], peer or peer_of(Scene.model_validate(scene))
         x, y = np.linspace(*view["x"], view["width"]), np.linspace(*view["y"], view["height"])
-        shares = model.predict_proba(np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2))
-        z = shares[:, 1].reshape(len(y), len(x)).round(3)
+        _, label, *confidence = fit_and_grid(peer, data_of(scene["points"]), cells_of(x, y))
+        # One contour trace shows both: a step for each class, and a slope for the confidence.
+        z = (label + sum(confidence) / 2).reshape(len(y), len(x)).round(3)
         await socket.send_text(json.dumps({"x": x.tolist(), "y": y.tolist(), "z": z.tolist()}))
 
 

@@ -26,23 +26,28 @@ def nudged(scene, wrap=lambda scene: scene):
     return (f"{before}{first + i / 1e6}{after}" for i in itertools.count())
 
 
+def columns_of(scene):
+    return scene.get("view", {}).get("width", SIDE)
+
+
 def over_http(server, scene):
     connection = http.client.HTTPConnection("127.0.0.1", server.port)
-    bodies = nudged(scene)
+    bodies, answer = nudged(scene), bytearray()
 
     def post():
         connection.request(
             "POST", "/api/evaluate", next(bodies).encode(), {"content-type": "application/json"}
         )
-        return connection.getresponse().read()
+        answer[:] = connection.getresponse().read()
 
-    assert json.loads(post())["grid"]["label"]["shape"] == f"{SIDE},{SIDE}"
-    return best_time(post, 3, 0.15)
+    taken = best_time(post, 4, 0.15)
+    assert len(json.loads(answer)["grid"]["x"]) == columns_of(scene)
+    return taken
 
 
 def over_the_socket(server, scene):
     """Until the final picture and the errors have both come."""
-    messages = nudged(scene, lambda scene: {"scene": scene})
+    messages, answer = nudged(scene, lambda scene: {"scene": scene}), bytearray()
     with connect(server.socket_url, max_size=None, proxy=None) as socket:
 
         def ask():
@@ -54,10 +59,11 @@ def over_the_socket(server, scene):
                     report = reply
                 elif b'"draft":false' in reply[:100]:
                     picture = reply
-            return picture
+            answer[:] = picture
 
-        assert unpack(ask())["columns"] == SIDE
-        return best_time(ask, 3, 0.15)
+        taken = best_time(ask, 4, 0.15)
+    assert unpack(bytes(answer))["columns"] == columns_of(scene)
+    return taken
 
 
 def measure(server, n, peer, kind, **parameters):

@@ -5,14 +5,16 @@ import statistics
 import time
 from collections.abc import Callable, Iterable, Sequence
 
+PATIENCE = 4  # Seconds.
+
 
 def best_time(work: Callable[[], object], repeats: int = 3, at_least: float = 0.1) -> float:
     """The quickest run, in seconds: other programs can only ever slow one down.
 
-    Quick work is repeated until `at_least` seconds have been spent.
+    Quick work is repeated until `at_least` seconds have been spent, and very slow work is not repeated.
     """
     best, spent, runs = math.inf, 0.0, 0
-    while runs < repeats or spent < at_least:
+    while (runs < repeats and spent < PATIENCE) or spent < at_least:
         start = time.perf_counter()
         work()
         elapsed = time.perf_counter() - start
