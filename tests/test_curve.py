@@ -82,6 +82,22 @@ def test_every_k_at_once_is_each_k_alone_ties_included(seed, n, lattice, metric,
     )
 
 
+@pytest.mark.parametrize("metric", METRICS)
+@pytest.mark.parametrize(("lattice", "scale"), [(None, "none"), (None, "range"), (25, "standard")])
+def test_groups_of_places_lose_no_neighbour_among_many_points(metric, lattice, scale):
+    rows = [(1e3, -40, "c0"), *random_rows(4, 1500, 3, lattice)]  # Without it, the scaling changes.
+    scene = scene_of(rows, metric=metric, scale=scale, kernel="inverse")
+    model, training, knob = scene.model, scene.training, Knob("k", [40, 7, 1])
+    each = [with_value(model, "k", k) for k in knob.values]
+    others = scene_of(random_rows(5, 300, 3, lattice)).training
+    assert model.quick_curve(knob, training, others) == pytest.approx(
+        np.array([wrong_on(one, training, Run(), others) for one in each])
+    )
+    assert model.quick_curve(knob, training, None) == pytest.approx(
+        np.array([mistakes(one.leave_one_out(training), training.labels) for one in each])
+    )
+
+
 @pytest.mark.parametrize(("kind", "parameters"), [("knn", {"k": 7}), ("logistic", {"degree": 4})])
 def test_the_curve_agrees_with_the_pages_unseen_error(kind, parameters):
     scene = scene_of(rows_of("moons"), kind, **parameters)

@@ -10,9 +10,9 @@ from ..arrays import Floats
 from ..models.base import Examples, Fitted
 from ..models.classifier import Guess
 from ..models.descent.weights import Weights
-from ..models.knn import Neighbours
 from ..models.logistic import Logistic
 from ..models.naive_bayes import Gaussians
+from ..models.nearest.neighbours import Neighbours
 from ..models.scaling import fit_scaling
 from ..models.stump import Threshold
 from ..models.wrapped.estimator import Estimate

@@ -6,23 +6,21 @@ sooner, and are tested against these.
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
 
 from .. import limits
 from ..arrays import Floats, Ints
-from ..wording import count, number
 from . import scaling
-from .base import BAND, Examples, Fitted, Knob, Model, Run, Traits, parameter
-from .decision import TOLERANCE, Decision, decide, mistakes
-from .nearest import cost, every_k, grid, hamming, refit, scattered
+from .base import BAND, Examples, Knob, Model, Run, Traits, parameter
+from .decision import TOLERANCE, mistakes
+from .nearest import cost, every_k, hamming, refit, scattered
 from .nearest.condense import condense
+from .nearest.neighbours import Categorical, Neighbours
 from .nearest.rule import (
     CHEBYSHEV,
-    EUCLIDEAN,
     GAUSSIAN,
     HAMMING,
     INVERSE,
@@ -32,8 +30,7 @@ from .nearest.rule import (
     UNIFORM,
     Rule,
 )
-from .nearest.voters import Places, Voters, merge, places_at
-from .shapes import Faded, Mark, Sites, Window
+from .nearest.voters import Places, merge
 
 NARROWEST = 1e-100
 """The least sigma: its square is still far from 0."""
@@ -93,6 +90,23 @@ def vote_shares(examples: Examples, x: float, y: float, rule: Rule) -> Floats:
     votes = seats(distance, rule.k) * kernel_weights(distance, rule)
     tally = np.bincount(examples.labels, votes, len(examples.classes))
     return np.asarray(tally / tally.sum())
+
+
+def within_reach(examples: Examples, x: Floats, y: Floats, k: int, rule: Rule) -> Ints:
+    """The examples that could be among the k nearest to any of some places, and a few more.
+
+    If the places are within r of their middle, whose k-th neighbour is at d, those are within d + 2r
+    of it. Where each place has its own stretch, d and r are taken at the greatest.
+    """
+    middle = (x.min() + x.max()) / 2, (y.min() + y.max()) / 2
+    least, most = (
+        rule._replace(stretch_x=end(rule.stretch_x), stretch_y=end(rule.stretch_y))
+        for end in (np.min, np.max)
+    )
+    kth = np.partition(distances(examples, *middle, most), k - 1)[k - 1]
+    places = replace(examples, x=examples.snapped(0, x), y=examples.snapped(1, y))
+    reach = kth + 2 * distances(places, *middle, most).max()
+    return np.flatnonzero(distances(examples, *middle, least) <= reach * (1 + 1e-9) + NARROWEST)
 
 
 class Knn(Model):
@@ -172,7 +186,7 @@ class Knn(Model):
             float(self._sigma(spread)),
         )
 
-    def fit(self, examples: Examples, run: Run) -> "Neighbours":
+    def fit(self, examples: Examples, run: Run) -> Neighbours:
         rule = self.rule(examples)
         if any(examples.levels):
             return Categorical(self, examples, rule)
@@ -188,9 +202,7 @@ class Knn(Model):
         rule = self.rule(examples)._replace(k=min(self.k, len(examples) - 1))
         x, y = examples.x.astype(np.float64), examples.y.astype(np.float64)
         if any(examples.levels):
-            return np.concatenate(
-                [votes[:, 0] for votes in self.votes(examples, None, [rule.k])], axis=1
-            )
+            return self.sorted_shares(examples, None, rule.k)
         if rule.metric == HAMMING:
             return hamming.Matches(examples, rule).shares_at(x, y, examples.labels)
         voters, own = merge(examples, rule)
@@ -216,8 +228,8 @@ class Knn(Model):
 
     def votes(
         self, examples: Examples, places: tuple[Floats, Floats] | None, ks: Sequence[int]
-    ) -> Iterator[Floats]:
-        """Shares by class, k and place, a band of places at a time. One sort serves every k.
+    ) -> Iterator[tuple[Ints, Floats]]:
+        """Groups of close places, with their shares by class, k and place. One sort serves every k.
 
         Without places, each example is put to a vote of the others.
         """
@@ -225,32 +237,45 @@ class Knn(Model):
         x, y = places or (examples.x, examples.y)
         own = None if places else np.array(self._without_each(examples))[:, :, None]
         sizes = np.minimum(np.array(ks, np.int64), n - (places is None))
-        for rows in np.array_split(np.arange(len(x)), 1 + len(x) * n // BAND):
+        most = int(sizes.max())
+        for rows in every_k.groups(x * rule.stretch_x, y * rule.stretch_y, max(64, BAND // n)):
             if own is not None:
                 rule = Rule(rule.k, rule.metric, rule.kernel, *own[:, rows])
-            distance = distances(examples, x[rows, None], y[rows, None], rule)
+            near = within_reach(examples, x[rows], y[rows], most + (own is not None), rule)
+            distance = distances(examples.where(near), x[rows, None], y[rows, None], rule)
             if own is not None:
-                distance[np.arange(len(rows)), rows] = np.inf
-            order = every_k.nearest_first(distance, int(sizes.max()))
+                distance[np.arange(len(rows)), np.searchsorted(near, rows)] = np.inf
+            order = every_k.nearest_first(distance, most)
             distance = np.take_along_axis(distance, order, axis=1)
-            weights, labels = kernel_weights(distance, rule), examples.labels[order]
+            weights, labels = kernel_weights(distance, rule), examples.labels[near][order]
             votes = every_k.tallies(distance, weights, labels, sizes, len(examples.classes))
-            yield votes / votes.sum(axis=0)
+            yield rows, votes / votes.sum(axis=0)
+
+    def sorted_shares(
+        self, examples: Examples, places: tuple[Floats, Floats] | None, k: int
+    ) -> Floats:
+        shares = np.empty((len(examples.classes), len(places[0] if places else examples)))
+        for rows, votes in self.votes(examples, places, [k]):
+            shares[:, rows] = votes[:, 0]
+        return shares
 
     def quick_curve(self, knob: Knob, examples: Examples, judged: Examples | None) -> Floats | None:
         if self.condense != "none":
             return None
-        ks, wrong, done = [int(k or 1) for k in knob.values], [], 0
+        ks = [int(k or 1) for k in knob.values]
         truth = (examples if judged is None else judged).labels
-        for votes in self.votes(examples, None if judged is None else (judged.x, judged.y), ks):
-            classes, _, band = votes.shape
-            labels = np.tile(truth[done : done + band], len(ks))
-            wrong.append(mistakes(votes.reshape(classes, -1), labels).reshape(len(ks), band))
-            done += band
-        return np.concatenate(wrong, axis=1)
+        wrong = np.empty((len(ks), len(truth)))
+        for rows, votes in self.votes(
+            examples, None if judged is None else (judged.x, judged.y), ks
+        ):
+            labels = np.tile(truth[rows], len(ks))
+            wrong[:, rows] = mistakes(votes.reshape(len(votes), -1), labels).reshape(len(ks), -1)
+        return wrong
 
     def quick_curve_cost(self, knob: Knob, examples: Examples, judged: int) -> float | None:
-        each = 15.0 * len(examples) + 10.0 * len(knob.values) * len(examples.classes)
+        matching = self.metric == "hamming" or any(examples.levels)
+        measured = len(examples) if matching else min(len(examples), 1500)
+        each = 15.0 * measured + 10.0 * len(knob.values) * len(examples.classes)
         return 4 * cost.CALL + each * judged if self.condense == "none" else None
 
     def fit_cost(self, examples: Examples) -> float:
@@ -266,122 +291,3 @@ class Knn(Model):
             columns, rows = (len(levels) or math.isqrt(cells) for levels in examples.levels)
             return cells + self.predict_cost(examples, min(cells, columns * rows))
         return cost.paint(examples, cells, self.k, self.metric, self.kernel)
-
-
-@dataclass
-class Neighbours(Fitted):
-    model: Knn
-    examples: Examples
-    rule: Rule
-    dropped: Ints | None = None
-    """The scene's rows that condensing left out."""
-
-    def __post_init__(self) -> None:
-        n = len(self.examples)
-        self.classes = len(self.examples.classes)
-        notes = []
-        if self.model.k > n:
-            notes.append(f"k is {self.model.k}, but with {count(n, 'point')} k = {n} is used.")
-        if self.rule.k == 1 and (clashes := self._clashes()):
-            notes.append(
-                f"At {count(clashes, 'place')}, points of different classes coincide and share the "
-                "vote, so even 1-NN has training error."
-            )
-        if self.dropped is not None and self.rule.k > 1:
-            notes.append("Condensing keeps what 1-NN needs, which is too little for a larger k.")
-        if self.rule.stretch_x == self.rule.stretch_y == 0:
-            notes.append("Both feature weights are 0, so every point is equally near.")
-        if self.rule.metric == HAMMING:
-            notes.append(
-                "Hamming distance only asks whether two values are equal. Away from the points' "
-                "exact values, every point is equally far."
-            )
-        self.notes = notes
-
-    def _clashes(self) -> int:
-        voters = self._voters  # In order of place, with one for each class there.
-        same = (voters.x[1:] == voters.x[:-1]) & (voters.y[1:] == voters.y[:-1])
-        return int(np.count_nonzero(same) - np.count_nonzero(same[1:] & same[:-1]))
-
-    @cached_property
-    def _voters(self) -> Voters:
-        return merge(self.examples, self.rule)[0]
-
-    @cached_property
-    def _matches(self) -> hamming.Matches:
-        return hamming.Matches(self.examples, self.rule)
-
-    def probabilities(self, x: Floats, y: Floats) -> Floats:
-        shape = np.broadcast(x, y).shape
-        x, y = (np.full(shape, values, np.float64).ravel() for values in (x, y))
-        if self.rule.metric == HAMMING:
-            shares = self._matches.shares_at(x, y)
-        else:
-            places = places_at(x, y, self.rule)
-            shares = scattered.shares_at(self._voters, self.classes, self.rule, places)
-        return shares.reshape(self.classes, *shape)
-
-    def paint(self, xs: Floats, ys: Floats) -> Decision:
-        if self.rule.metric != HAMMING:
-            return grid.paint(self._voters, self.classes, self.rule, xs, ys)
-        xs, columns = hamming.distinct(self._matches.x, xs)
-        ys, rows = hamming.distinct(self._matches.y, ys)
-        return super().paint(xs, ys).spread(columns, rows)
-
-    def exact_boundary(self) -> Sites | None:
-        rule = self.rule
-        plain = rule.k == 1 and rule.metric == EUCLIDEAN and not any(self.examples.levels)
-        if not plain or rule.stretch_x == rule.stretch_y == 0:
-            return None
-        # Points that coincide (on the axes that count) share one cell, and vote for its class.
-        places = self.examples.x * (rule.stretch_x > 0) + 1j * self.examples.y * (
-            rule.stretch_y > 0
-        )
-        sites, first, copies = np.unique(places, return_index=True, return_counts=True)
-        x, y, labels = sites.real.copy(), sites.imag.copy(), self.examples.labels[first]
-        if (shared := copies > 1).any():
-            labels[shared] = decide(self.probabilities(x[shared], y[shared])).label
-        return Sites(x, y, labels, (rule.stretch_x, rule.stretch_y))
-
-    def marks(self, window: Window) -> list[Mark]:
-        return [] if self.dropped is None else [Faded(self.dropped)]
-
-    def summary(self) -> list[str]:
-        k = self.rule.k
-        lines = [
-            "Each place takes the class of its nearest point."
-            if k == 1
-            else f"Each place is put to a vote of its {k} nearest points."
-        ]
-        if self.dropped is not None:
-            n = len(self.examples)
-            lines.append(f"Condensed to {n:,} of {n + len(self.dropped):,} points.")
-        if self.rule.kernel == GAUSSIAN:
-            lines.append(f"Votes fade with distance, with σ = {number(self.rule.sigma)}.")
-        if self.model.scale != "none" and self.rule.metric != HAMMING:
-            lines.append(scaling.MEANING[self.model.scale])
-        return lines
-
-
-class Categorical(Neighbours):
-    """With a categorical axis the plane is a few bands, so plain sorting is quick enough."""
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.model.condense != "none":
-            self.notes = [*self.notes, "Condensing needs two numeric axes, so all points are kept."]
-
-    def probabilities(self, x: Floats, y: Floats) -> Floats:
-        x, y = np.broadcast_arrays(x, y)
-        bands = self.model.votes(self.examples, (x.ravel(), y.ravel()), [self.rule.k])
-        return np.concatenate([votes[:, 0] for votes in bands], axis=1).reshape(
-            self.classes, *x.shape
-        )
-
-    def paint(self, xs: Floats, ys: Floats) -> Decision:
-        xs, columns = np.unique(self.examples.snapped(0, xs), return_inverse=True)
-        ys, rows = np.unique(self.examples.snapped(1, ys), return_inverse=True)
-        return Fitted.paint(self, xs, ys).spread(columns, rows)
-
-    def summary(self) -> list[str]:
-        return [*super().summary(), "Categories are 0 apart if they match, and 1 if not."]

@@ -8,8 +8,9 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..models.base import Examples
 from ..models.decision import TOLERANCE, mistakes
-from ..models.knn import CONDENSING, Knn, Neighbours, distances, lengths
+from ..models.knn import CONDENSING, Knn, distances, lengths
 from ..models.nearest.kdtree import LEAF, build_tree
+from ..models.nearest.neighbours import Neighbours
 from ..models.nearest.rule import HAMMING, Rule
 from ..models.shapes import Outline, Rectangles
 from ..studies.errors import FOLDS, in_folds, stratified_folds, wrong_on

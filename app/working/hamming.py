@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ..models.knn import Knn, Neighbours, seats
+from ..models.knn import Knn, seats
+from ..models.nearest.neighbours import Neighbours
 from .blocks import Button, Row, Table, Text
 from .common import answer_text
 from .topic import Context, Items, topic

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..models.knn import Knn, Neighbours, differences, distances, kernel_weights, seats
+from ..models.knn import Knn, differences, distances, kernel_weights, seats
+from ..models.nearest.neighbours import Neighbours
 from ..models.nearest.rule import (
     CHEBYSHEV,
     EUCLIDEAN,

@@ -5,13 +5,23 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ...compiled import kernel
 from ..decision import TOLERANCE
+from .kdtree import LEAF, build_tree
+
+
+def groups(x: Floats, y: Floats, size: int) -> list[Ints]:
+    """The places, in groups that lie close together."""
+    if len(x) == 0:
+        return []
+    order, nodes = build_tree(x, y, size)
+    return [order[start:stop] for start, stop, _, axis in nodes if axis == LEAF]
 
 
 def nearest_first(distance: Floats, k: int) -> Ints:
     """Each row's columns in order of distance, as far as any that could have a seat."""
-    kth = np.partition(distance, k - 1, axis=1)[:, k - 1, None]
+    near = np.argpartition(distance, k - 1, axis=1)
+    kth = np.take_along_axis(distance, near[:, k - 1, None], axis=1)
     seated = np.count_nonzero(distance <= kth * (1 + TOLERANCE), axis=1).max(initial=k)
-    near = np.argpartition(distance, seated - 1, axis=1)[:, :seated]
+    near = (near if seated == k else np.argpartition(distance, seated - 1, axis=1))[:, :seated]
     return np.take_along_axis(near, np.take_along_axis(distance, near, axis=1).argsort(), axis=1)
 
 
