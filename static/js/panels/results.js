@@ -4,6 +4,8 @@ import { byId, inputById, setParagraphs, setText } from "../dom.js";
 
 /** @import { Picture, Report, Score } from "../types.js" */
 
+const READABLE_MS = 100; // In a drag. Laying text out for every frame would cost frames.
+
 /** @param {Score} score */
 function measuredOn({ method, folds }) {
   return {
@@ -39,9 +41,12 @@ export function resultsPanel(plot) {
       plot.store.show(plot.store.scene); // Every pane draws again.
     };
   }
+  let shownAt = -Infinity;
   return {
     /** @param {Picture} picture */
-    showPicture({ summary, notes, cells, ties, method }) {
+    showPicture({ summary, notes, cells, ties, method, draft }) {
+      if (draft && performance.now() < shownAt + READABLE_MS) return;
+      shownAt = performance.now();
       setText(byId("method"), method);
       byId("method").toggleAttribute("hidden", !method);
       setParagraphs(byId("summary"), summary);

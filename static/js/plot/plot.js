@@ -30,6 +30,8 @@ export class Plot {
   studyMarks = () => [];
   /** @type {Report | null} */
   report = null;
+  /** @type {Picture | null} */
+  #unannounced = null;
   #figure;
   #grips;
   #canvas;
@@ -61,6 +63,7 @@ export class Plot {
     this.#viewport = new Viewport(store.scene, ...this.#size);
     this.refresh = oncePerFrame(() => {
       this.#draw();
+      this.#announce();
       this.onPointing();
     });
     store.subscribe(this.refresh);
@@ -108,9 +111,15 @@ export class Plot {
 
   /** @param {Picture} picture */
   showPicture(picture) {
-    this.regions.load(picture);
-    if (this.rival) return this.refresh();
-    this.#draw();
+    this.regions.picture = picture;
+    if (!this.rival) this.#unannounced = picture;
+    this.refresh();
+  }
+
+  #announce() {
+    const picture = this.#unannounced;
+    if (!picture) return;
+    this.#unannounced = null;
     const { number, draft, columns, rows } = picture;
     const detail = { number, draft, columns, rows, current: picture.scene === this.store.scene };
     const announce = () => document.dispatchEvent(new CustomEvent("boundary-painted", { detail }));
@@ -121,7 +130,7 @@ export class Plot {
 
   /** Leaves only the points. */
   forget() {
-    this.regions.picture = this.report = null;
+    this.regions.picture = this.report = this.#unannounced = null;
     this.refresh();
   }
 

@@ -45,6 +45,8 @@ function hatching(ink) {
 export class Regions {
   /** @type {Picture | null} */
   picture = null;
+  /** @type {Picture | null} */
+  #decoded = null;
   #image = document.createElement("canvas");
   #pixels = new ImageData(1, 1);
   #style = "";
@@ -52,12 +54,11 @@ export class Regions {
   #hatching = "";
 
   /** @param {Picture} picture */
-  load(picture) {
+  #decode(picture) {
     const { columns, rows, runs } = picture;
-    this.picture = picture;
+    this.#decoded = picture;
     if (this.#style !== style())
       [this.#style, this.#hatching] = [style(), hatching(theme("--hatch"))];
-    if (picture.classes === 0) return;
     if (this.#pixels.width !== columns || this.#pixels.height !== rows) {
       this.#pixels = new ImageData(columns, rows);
       Object.assign(this.#image, { width: columns, height: rows });
@@ -82,7 +83,7 @@ export class Regions {
   draw(context, viewport, withCells, withBoundary) {
     const { picture } = this;
     if (!picture?.classes) return;
-    if (this.#style !== style()) this.load(picture);
+    if (this.#decoded !== picture || this.#style !== style()) this.#decode(picture);
     const box = boxOf(viewport, picture.window);
     if (picture.ties) {
       context.fillStyle = this.#hatching;

@@ -67,7 +67,7 @@ export async function trainingGif(plot, progress, tell) {
         waiting = { resolve, reject };
         connection.ask({ scene: { ...scene, step }, view, moving: false });
       });
-      regions.load(picture);
+      regions.picture = picture;
       Object.assign(context, { fillStyle: theme("--paper") }).fillRect(0, 0, width, height);
       context.save();
       context.translate(margin.l, margin.t);
