@@ -27,7 +27,7 @@ socket.onmessage = async ({data}) => {
   const {x, y, z} = JSON.parse(data);
   const points = {x: scene.points.map((p) => p.x), y: scene.points.map((p) => p.y), mode: "markers"};
   const layout = {width: 740, height: 590, margin: {l: 0, r: 0, t: 0, b: 0}};
-  const contour = {type: "contour", x, y, z, showscale: false};
+  const contour = {type: location.hash.slice(1) || "contour", x, y, z, showscale: false};
   await Plotly.react("plot", [contour, points], layout, {staticPlot: true});
   document.dispatchEvent(new CustomEvent("boundary-painted", {detail: {number: ++window.answered}}));
   waiting = false;
@@ -68,10 +68,11 @@ async def live(socket: WebSocket):
     peer = None
     async for text in socket.iter_text():
         scene = json.loads(text)["scene"]
-        view, peer = scene["view"], peer or peer_of(Scene.model_validate(scene))
+        view = scene["view"]
+        peer = peer_of(Scene.model_validate(scene)) if peer is None else peer
         x, y = np.linspace(*view["x"], view["width"]), np.linspace(*view["y"], view["height"])
         _, label, *confidence = fit_and_grid(peer, data_of(scene["points"]), cells_of(x, y))
-        # One contour trace shows both: a step for each class, and a slope for the confidence.
+        # One trace shows both: a step for each class, and a slope for the confidence.
         z = (label + sum(confidence) / 2).reshape(len(y), len(x)).round(3)
         await socket.send_text(json.dumps({"x": x.tolist(), "y": y.tolist(), "z": z.tolist()}))
 

@@ -17,7 +17,7 @@ RECORD = """() => {
   let moved = null;
   addEventListener("pointermove", ({timeStamp}) => { moved = timeStamp; }, {capture: true});
   document.addEventListener("boundary-painted", ({detail}) => {
-    if (moved === null || detail.current === false || detail.draft === false) return;
+    if (moved === null || detail.current === false) return;
     const since = moved;
     moved = null;
     requestAnimationFrame(() => lags.push([performance.now() - since, detail.columns, detail.rows]));
@@ -34,7 +34,7 @@ def least_lag(page, start, rest=lambda: None):
     def move():
         done = page.evaluate("lags.length")
         page.mouse.move(start[0] + 12 + 5 * done, start[1])
-        page.wait_for_function("(done) => lags.length > done", arg=done, timeout=120_000)
+        page.wait_for_function("(done) => lags.length > done", arg=done, timeout=60_000)
         rest()
 
     best_time(move, 4)
@@ -49,7 +49,7 @@ def compare(browser, server, baseline, scene):
     app.context.close()
 
     page = browser.new_page(**DESKTOP)
-    page.goto(baseline.url)
+    page.goto(f"{baseline.url}#heatmap")  # A contour of ten mixed classes can take over a minute.
     page.wait_for_function("() => socket.readyState === 1")
     page.evaluate("load", {**scene, "view": {**before["view"], "width": width, "height": height}})
     theirs = least_lag(page, (370, 295))[0]

@@ -228,3 +228,10 @@ def test_a_line_set_by_hand_is_in_the_users_units(scale):
 def test_points_in_line_as_decimals_are_not_separable():
     scene = scene_of([(0, 0.1, "A"), (1, 0.2, "B"), (2, 0.3, "A")])
     assert inseparable_class(scene.training) == "A"
+
+
+def test_unscaled_logistic_that_ends_worse_than_a_guess_says_to_scale():
+    rows = [(1e-3 * x, 5e5 + 1e5 * y, label) for x, y, label in rows_of("overlap", 2000)]
+    line = scene_of(rows, "logistic", scale="none").fit().fitted
+    assert line.failed and "turn scaling on" in line.notes[0]
+    assert scene_of(rows, "logistic").fit().fitted.notes == []

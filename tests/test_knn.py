@@ -251,3 +251,10 @@ def test_flat_tiles_on_features_of_unequal_size_equal_the_definition(metric, rat
     xs, ys = ratio * np.arange(-37, 38) / 10, np.arange(-33, 34) / 10
     model = Knn(k=1 if ratio in (5, 1 / 100) else 4, metric=metric)
     assert_fast_equals_plain(model, examples, xs, ys)
+
+
+def test_a_note_names_the_feature_that_unscaled_distance_ignores():
+    rows = [(x, 1e4 * y, label) for x, y, label in rows_of("moons")]
+    (note,) = scene_of(rows, scene={"axes": {"x": "age", "y": "income"}}).fit().fitted.notes
+    assert "age hardly counts" in note
+    assert scene_of(rows, scale="standard").fit().fitted.notes == []

@@ -203,7 +203,9 @@ class Model(BaseModel, ABC):
         """Its name, with the settings that tell it from another of its kind."""
         fields = type(self).model_fields
         settings = [
-            value.replace("_", " ") if isinstance(value, str) else f"{name} = {number(value)}"
+            ("unscaled" if (name, value) == ("scale", "none") else value)
+            if isinstance(value, str)
+            else f"{name} = {number(value)}"
             for name, value in self
             if isinstance(value, str | int | float)
             and (value != fields[name].default or name == "k")

@@ -13,8 +13,8 @@ from ..arrays import Floats
 from ..compiled import kernel
 from .base import Examples
 from .descent.exact import least_squares
-from .descent.family import Solvable
 from .descent.sgd import ACTIVATION
+from .descent.solvable import Solvable
 
 
 @kernel(ACTIVATION)

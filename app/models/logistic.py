@@ -17,8 +17,9 @@ from ..compiled import kernel
 from ..wording import over_budget
 from .base import Examples
 from .descent import exact
-from .descent.family import Solvable, output_count
+from .descent.family import output_count
 from .descent.sgd import ACTIVATION
+from .descent.solvable import Solvable
 
 
 @kernel(ACTIVATION)

@@ -157,8 +157,8 @@ class Threshold(Fitted):
         return [Slider("xy"[self.sweep.feature], self.threshold)] if self.divides else []
 
     def progress(self) -> Progress:
-        wrong = f"{self.staircase[self.split]:.4g} wrong"
-        state = "searching" if self.searching else "the best" if self.by_hand is None else "by hand"
+        wrong = f"{self.staircase[self.split]:,.5g} wrong"
+        state = "searching" if self.searching else "best" if self.by_hand is None else "by hand"
         step = self.split if self.searching else self.steps
         return Progress(
             step, self.steps, None, f"t = {self.written}", f"{wrong}, {state}", "threshold"

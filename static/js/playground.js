@@ -44,7 +44,10 @@ export function playground(store) {
   const page = pageOf(plot);
   const showWorking = workingPanel(page);
   const study = labPanel(page, plot);
-  const late = { picture: new Lateness(byId("stage")), report: new Lateness(byId("results")) };
+  const late = {
+    picture: new Lateness(byId("stage")),
+    report: new Lateness(byId("results"), () => store.moving || plot.showReport(null)),
+  };
 
   /** @param {Picture} picture */
   function showPicture(picture) {

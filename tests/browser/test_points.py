@@ -191,3 +191,19 @@ def test_a_lost_connection_is_shown_and_heals_with_the_points_intact(browser):
         assert app.tint(2, 3) == "blue"
         assert app.page.locator("[aria-busy]").count() == 0
         app.context.close()
+
+
+def test_rings_go_while_the_errors_are_late(visit):
+    app = visit(document([*ROWS, (-4, 0, "A"), (4, 0, "A")], k=4, scene=VIEW))
+    reds = """() => {
+      const {width, height} = regions;
+      const copy = new OffscreenCanvas(width, height).getContext("2d");
+      copy.drawImage(regions, 0, 0);
+      const {data} = copy.getImageData(0, 0, width, height);
+      return data.filter((red, i) => i % 4 === 0 && red > data[i + 1] + 120).length;
+    }"""
+    assert app.page.evaluate(reds) > 20
+    app.page.evaluate("() => { WebSocket.prototype.send = () => {}; }")
+    app.page.get_by_role("radio", name="Stump", exact=True).check()
+    app.page.wait_for_selector("#results[aria-busy]")
+    app.page.wait_for_function(f"() => ({reds})() === 0")

@@ -83,12 +83,17 @@ class Weights(Fitted):
         """Says so if training has diverged."""
         start, end = self.end.path
         worse = (last := self.loss(end)) > 100 and last > 100 * self.loss(start)
-        if self.end.outcome != DIVERGED and not worse:
+        diverged = worse or self.end.outcome == DIVERGED
+        # Weights of 0 are a blind guess. The perceptron's error is 0 there, and so says nothing.
+        lost = not self.model.scaled and last > 5 and last > 10 * self.loss(0 * end) > 0
+        if not (diverged or lost):
             return []
         self.failed = True
         remedy = "Lower the learning rate"
         if not self.model.scaled:
             remedy += ", or turn scaling on: large inputs make large steps"
+        if not diverged:
+            return [f"Training ended with a far larger error than a blind guess has. {remedy}."]
         return [
             f"Training diverged within {count(max(1, self.end.steps), 'step')}: each update "
             f"overshot by more than the one before. {remedy}."

@@ -19,6 +19,8 @@ from .voters import Voters, merge, places_at
 if TYPE_CHECKING:
     from ..knn import Knn
 
+DWARFED = 30
+
 
 @dataclass
 class Neighbours(Fitted):
@@ -43,12 +45,28 @@ class Neighbours(Fitted):
             notes.append("Condensing keeps what 1-NN needs, which is too little for a larger k.")
         if self.rule.stretch_x == self.rule.stretch_y == 0:
             notes.append("Both feature weights are 0, so every point is equally near.")
+        if self.model.scale == "none" and (dwarfed := self._dwarfed()):
+            notes.append(
+                f"On these units, {dwarfed} hardly counts in the distance: the other feature's range is "
+                f"over {DWARFED} times as wide. Scaling, under More, evens them out."
+            )
         if self.rule.metric == HAMMING:
             notes.append(
                 "Hamming distance only asks whether two values are equal. Away from the points' "
                 "exact values, every point is equally far."
             )
         self.notes = notes
+
+    def _dwarfed(self) -> str | None:
+        examples, rule = self.examples, self.rule
+        if len(examples) < 10 or rule.metric == HAMMING or any(examples.levels):
+            return None
+        spans = rule.stretch_x * np.ptp(examples.x), rule.stretch_y * np.ptp(examples.y)
+        return (
+            examples.axes[spans.index(min(spans))]
+            if 0 < DWARFED * min(spans) < max(spans)
+            else None
+        )
 
     def _clashes(self) -> int:
         voters = self._voters  # In order of place, with one for each class there.

@@ -26,13 +26,20 @@ export function showConnection(online) {
 export class Lateness {
   #timer = 0;
 
-  /** @param {HTMLElement} element */
-  constructor(element) {
+  /**
+   * @param {HTMLElement} element
+   * @param {() => void} [onLate]
+   */
+  constructor(element, onLate) {
     this.element = element;
+    this.onLate = onLate;
   }
 
   asked() {
-    this.#timer ||= setTimeout(() => this.element.setAttribute("aria-busy", "true"), LATE_MS);
+    this.#timer ||= setTimeout(() => {
+      this.element.setAttribute("aria-busy", "true");
+      this.onLate?.();
+    }, LATE_MS);
   }
 
   /** @param {boolean} newest Whether the answer is to the newest question. */

@@ -32,16 +32,20 @@ export function stretchImage(context, [left, bottom, width, height], image) {
  * @param {Box} box
  * @param {Lines} lines
  * @param {number} grain The vertices run from 0 to this.
+ * @returns {number} Roughly how long they are, in pixels.
  */
 export function followLines(context, [left, bottom, width, height], { sizes, vertices }, grain) {
   const [across, up] = [width / grain, height / grain];
-  let at = 0;
+  let [at, length] = [0, 0];
   for (const size of sizes) {
     context.moveTo(left + vertices[at++] * across, bottom + vertices[at++] * up);
     for (let i = 1; i < size; i++) {
+      length += Math.abs((vertices[at] - vertices[at - 2]) * across);
+      length += Math.abs((vertices[at + 1] - vertices[at - 1]) * up);
       context.lineTo(left + vertices[at++] * across, bottom + vertices[at++] * up);
     }
   }
+  return length;
 }
 
 /** @param {string} hex */

@@ -17,6 +17,7 @@ import { shownPoints } from "./places.js";
  */
 
 const TURN = 2 * Math.PI;
+const PLAIN_RINGS = 800;
 // Colours are named here, and looked up when they are drawn, so that they follow the theme.
 const [INK, PAPER, GLOW] = ["--ink", "--paper", "--glow"];
 
@@ -53,6 +54,8 @@ export function drawRings({ context, viewport, scene }, points, { colour, gap, w
   const radius = size / 2 + gap * scale;
   Object.assign(context, { strokeStyle: theme(colour), lineWidth: Math.max(1, width * scale) });
   context.setLineDash(size > 6 ? dash : []); // Dashes this small would only be slow.
+  // Thousands of rings at full strength would hide the points.
+  context.globalAlpha = Math.min(1, Math.max(0.2, PLAIN_RINGS / points.length));
   for (const point of points) {
     const pixel = point && viewport.toPixels(point.x, point.y);
     if (!pixel || !viewport.holds(pixel)) continue;
@@ -60,12 +63,13 @@ export function drawRings({ context, viewport, scene }, points, { colour, gap, w
     context.arc(...pixel, radius, 0, TURN);
     context.stroke();
   }
+  context.globalAlpha = 1;
   context.setLineDash([]);
 }
 
 /** @param {Sheet} sheet The points, until Plotly is there to draw them. */
 export function drawStandIns({ context, viewport, scene }) {
-  const scale = markerSize(scene.points.length, viewport) / 10;
+  const scale = markerSize(scene.points.length, viewport) / 11;
   for (const { x, y, label, role = "train" } of shownPoints(scene)) {
     const look = lookOf(scene, label);
     context.save();

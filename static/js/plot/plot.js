@@ -134,7 +134,7 @@ export class Plot {
     this.refresh();
   }
 
-  /** @param {Report} report */
+  /** @param {Report | null} report */
   showReport(report) {
     this.report = report;
     this.refresh();

@@ -9,6 +9,7 @@ import { boxOf, channels, followLines, stretchImage } from "./layers.js";
 
 const TIE = 255;
 const SHADES = 64;
+const MOST_INK = 0.15; // Lines that would cover more of the plot fade, or they would turn it black.
 
 /** @param {HTMLCanvasElement} canvas */
 const contextOf = (canvas) => /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
@@ -98,8 +99,10 @@ export class Regions {
      */
     const stroke = (lines, lineWidth, opacity) => {
       context.beginPath();
-      followLines(context, box, lines, 65535);
-      Object.assign(context, { lineWidth, globalAlpha: opacity, strokeStyle: theme("--ink") });
+      const inked = lineWidth * followLines(context, box, lines, 65535);
+      const globalAlpha =
+        opacity * Math.min(1, (MOST_INK * viewport.width * viewport.height) / inked);
+      Object.assign(context, { lineWidth, globalAlpha, strokeStyle: theme("--ink") });
       context.stroke();
       context.globalAlpha = 1;
     };

@@ -23,7 +23,7 @@ import { shownPoints } from "./places.js";
  * @typedef {(hand: Hand, pixel: Pair) => Gesture} Tool
  */
 
-export const BRUSH_RADIUS = 22;
+const BRUSH_RADIUS = 22;
 const BRUSH_SPACING = 12;
 
 /**

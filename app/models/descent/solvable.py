@@ -1,0 +1,51 @@
+"""The members of the linear family that also have an exact solver."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Literal
+
+from ...arrays import Floats
+from ..base import Examples, parameter
+from .family import Descent
+from .training import Training
+from .weights import Weights
+
+
+class Solvable(Descent):
+    """A model whose error has one optimum, which can be found without SGD."""
+
+    solver: Literal["auto", "sgd", "exact"] = parameter(
+        "auto",
+        "Solver",
+        "Automatic is SGD at degree 1, and exact above it, where SGD diverges or underfits.",
+        choices={"auto": "Automatic", "sgd": "SGD", "exact": "Exact"},
+    )
+
+    @property
+    def solved(self) -> bool:
+        return self.solver == "exact" or (self.solver == "auto" and self.degree > 1)
+
+    @abstractmethod
+    def solve(
+        self, examples: Examples, inputs: Floats, targets: Floats
+    ) -> tuple[Floats, list[str]]:
+        """The best weights, and any notes."""
+
+    def learn(
+        self, examples: Examples, untrained: Training, after: Callable[[Training], Weights]
+    ) -> Weights:
+        if not self.solved:
+            return super().learn(examples, untrained, after)
+        weights, notes = self.solve(examples, untrained.inputs, untrained.targets)
+        fitted = after(replace(untrained, start=weights))
+        why = ": above degree 1, SGD diverges or underfits" if self.solver == "auto" else ""
+        fitted.notes, fitted.method = notes, f"Solved exactly, not by SGD{why}."
+        return fitted
+
+    def solving_cost(self, examples: Examples) -> float:
+        inputs = self.input_count
+        return 300e3 + 200.0 * inputs**2 + len(examples) * inputs * (20 + 0.7 * inputs)
+
+    def fit_cost(self, examples: Examples) -> float:
+        return self.solving_cost(examples) if self.solved else super().fit_cost(examples)
