@@ -47,9 +47,12 @@ SHEETS = [
         "panels",
         "plot",
         "working",
+        "charts",
+        "points-table",
         "dialogs",
         "features",
         "rooms",
+        "builder",
         "lessons",
         "parts",
     )
