@@ -5,7 +5,6 @@ import itertools
 import json
 from functools import partial
 
-import numpy as np
 from sklearn.neighbors import KNeighborsClassifier
 from threadpoolctl import threadpool_limits
 from websockets.sync.client import connect
@@ -13,6 +12,7 @@ from websockets.sync.client import connect
 from tests.scenes import arrays, document, rows_of, scene_of, unpack
 from tests.server import Server
 
+from .cases import cells_of
 from .timing import best_time, geometric_mean, met, milliseconds, print_table, times
 
 SIDE = 512
@@ -71,7 +71,7 @@ def measure(server, n, peer, kind, **parameters):
     rows = rows_of("moons", n, seed=11)
     scene = scene_of(rows)
     x, y = scene.window.cells(SIDE, SIDE)
-    cells = np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)
+    cells = cells_of(x, y)
     data = arrays(scene)
     theirs = best_time(partial(peer.fit(*data).predict, cells), 2)
     given = document(rows, kind, **parameters)

@@ -17,6 +17,7 @@ from app.models.base import Examples, Run
 from app.models.knn import Knn
 from app.models.nearest.rule import KERNELS
 
+from .cases import cells_of
 from .timing import best_time, geometric_mean, met, milliseconds, print_table, times
 
 CASES = tuple(product((26, 200, 2000), (1, 15)))
@@ -56,7 +57,7 @@ class Problem:
             np.linspace(v.min() - 0.1 * np.ptp(v), v.max() + 0.1 * np.ptp(v), side)
             for v, side in ((x, 512), (y, self.height))
         )
-        self.cells = np.stack(np.meshgrid(self.xs, self.ys), axis=-1).reshape(-1, 2)
+        self.cells = cells_of(self.xs, self.ys)
 
     def ours(self, model: Knn) -> float:
         return best_time(lambda: model.fit(self.examples, Run()).paint(self.xs, self.ys))

@@ -20,6 +20,7 @@ from app.studies.work import complete
 from tests.scenes import arrays, document, rows_of, scene_of
 from tests.server import Server
 
+from .cases import cells_of
 from .timing import best_time, met, milliseconds, print_table, times
 
 CURVE = {"tuning": {"method": "folds"}, "tab": "overfitting", "topics": ["curve"]}
@@ -74,7 +75,7 @@ def loop(scene):
     """The same samples, grid and outputs: each boundary's lines, and where they disagree."""
     samples, view = resampler(scene)[0], study_grid(scene)
     xs, ys = scene.window.cells(view.width, view.height)
-    cells, grids = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2), []
+    cells, grids = cells_of(xs, ys), []
     for sample in map(samples.sample, range(REFITS)):
         model = KNeighborsClassifier(scene.model.k).fit(np.c_[sample.x, sample.y], sample.labels)
         grids.append(model.predict(cells).reshape(len(ys), len(xs)))
