@@ -20,8 +20,10 @@ WebSocket.prototype.send = function (text) {
   if (text !== "ping" && this.url.endsWith("/ws")) {
     Object.assign(watch, {painted: false, reported: false, studied: new Set(), text});
   }
+  if (text.startsWith?.('{"type":"do"')) watch.awaiting = true;
   send.call(this, text);
 };
+document.addEventListener("room-shown", ({detail}) => { watch.awaiting = !detail.settled; });
 document.addEventListener("boundary-painted", ({detail}) => {
   watch.painted = detail.current && !detail.draft;
 });

@@ -10,7 +10,7 @@ from app.working.topic import TOPICS
 from ..scenes import LECTURE, document, scene_of
 from ..server import ROOT
 from .driver import DESKTOP, PHONE
-from .test_classroom import join, open_room
+from .people import join, open_room
 
 RUN = """async () => (await axe.run(document, {iframes: false})).violations
   .filter(({impact}) => ["serious", "critical"].includes(impact))

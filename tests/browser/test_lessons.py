@@ -11,7 +11,7 @@ from app.lessons.files import shipped
 
 from ..scenes import LECTURE, document, scene_of
 from .driver import DESKTOP, PHONE
-from .test_classroom import join, open_room
+from .people import join, open_room
 
 
 def at_step(app, step):

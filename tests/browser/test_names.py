@@ -16,7 +16,7 @@ from app import limits
 from app.tables.cells import unescaped
 
 from ..scenes import document
-from .test_classroom import join, open_room
+from .people import join, open_room
 from .test_tables import drop, export, idle, pick, plot
 
 MARKUP = "<b>x</b><br><img src=x onerror=alert(1)>"

@@ -79,7 +79,14 @@ export function lecturer(page, line, showPeople) {
   /** @type {Part[] | null} */
   let lessonParts = null;
   const showsErrors = () => lessonParts?.includes("errors") ?? true;
-  const stage = () => line.view && stageOf(line.view.room);
+  /** Whether the view has had all that this page did before it was reloaded. */
+  let caughtUp = false;
+  /** A change of activity that is on its way. Until it is made, the view is of the one before. */
+  const coming = () => {
+    const activity = line.pending.findLast(({ op }) => op === "start")?.activity;
+    return activity ? /** @type {Room} */ ({ activity, open: false, revealed: false }) : null;
+  };
+  const stage = () => line.view && stageOf(coming() ?? line.view.room);
   const mirroring = () => ["follow", "data", "setting", "answered"].includes(stage() ?? "");
 
   const middle = () => plot.viewport.toPoint([plot.viewport.width / 2, plot.viewport.height / 2]);
@@ -123,21 +130,27 @@ export function lecturer(page, line, showPeople) {
   /** @param {View} view */
   function changed(view) {
     const { room, scene } = view;
+    for (const radio of byId("activities").querySelectorAll("input"))
+      radio.checked = radio.value === (coming() ?? room).activity;
+    showPeople(room);
+    if (coming()) return;
+
     const now = stageOf(room);
     const another = newRound(room.round, room.revealed);
-    if (!mirrored || room.activity === "contest") take(scene);
+    if (!caughtUp || room.activity === "contest") take(scene);
     else if (now === "data" && !store.held && (another || line.settled))
       take({ ...store.scene, points: scene.points, view: viewFor(scene) });
+    caughtUp ||= line.settled;
     const veiled =
       ["setting", "voting", "entering"].includes(now) || (now === "ranked" && !room.shown);
     page.compute(!veiled);
     if (veiled) plot.forget();
-    plot.may = { add: now !== "data", pan: true, move: () => now !== "data" };
+    // The projector must show the question or the contest that the phones have.
+    const editable = mirroring() && now !== "data";
+    plot.may = { add: editable, pan: now !== "voting", move: () => editable };
     showParts((now === "follow" && lessonParts) || STAGES[now].parts);
     document.body.dataset.stage = now;
 
-    for (const radio of byId("activities").querySelectorAll("input"))
-      radio.checked = radio.value === room.activity;
     for (const button of byId("room-actions").querySelectorAll("button")) {
       button.hidden = !button.dataset.stages?.split(" ").includes(now);
     }
@@ -149,10 +162,10 @@ export function lecturer(page, line, showPeople) {
     );
     showTally(view);
     showBoard(view, ({ id }) => line.do({ op: "spotlight", member: id }));
-    showPeople(room);
   }
 
   const mayLeave = () =>
+    coming() ||
     !(line.view?.room.open && line.view.room.answers) ||
     confirm("Leave this round without revealing it? Its answers stay in the results.");
 
@@ -187,7 +200,7 @@ export function lecturer(page, line, showPeople) {
   };
   byId("ask").onclick = () => line.do({ op: "ask", scene: forPhones(store.scene, plot.viewport) });
   byId("reveal").onclick = () => line.do({ op: "reveal", round: line.view?.room.round });
-  byId("again").onclick = () => start(line.view?.room.activity ?? "");
+  byId("again").onclick = () => start((coming() ?? line.view?.room)?.activity ?? "");
   byId("freeze").onclick = () => line.do({ op: "freeze", on: !line.view?.room.frozen });
   byId("new-sheet").onclick = () =>
     confirm("Start with no points? These stay in the results.") && line.do({ op: "clear" });

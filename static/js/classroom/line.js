@@ -32,6 +32,7 @@ import { randomId } from "./identity.js";
  * @typedef {{nickname: string, points?: [number, string][], vote?: string, entry?: Entry,
  *   model?: import("../types.js").Model}} You
  * @typedef {{room: Room, you: You, scene: Scene}} View
+ * @typedef {{op: string, [field: string]: unknown}} Operation
  *
  * @typedef {object} Ears
  * @property {(view: View) => void} changed
@@ -60,10 +61,11 @@ function patched(scene, patch) {
 export class Line {
   /** @type {View | null} */
   view = null;
-  /** @type {{id: string, operation: {op: string}}[]} */
+  /** @type {{id: string, operation: Operation}[]} */
   #outbox;
   #socket;
-  #awaited = 0;
+  /** @type {{revision: number, operation: Operation}[]} Acknowledged, but not yet in the view. */
+  #awaited = [];
   #revision = 0;
   #edition = 0;
   /** @type {Scene | null} */
@@ -100,12 +102,17 @@ export class Line {
     });
   }
 
-  /** Whether the view has all that this page has done. */
-  get settled() {
-    return this.#outbox.length === 0 && this.#revision >= this.#awaited;
+  /** What this page has done that the view does not have yet, oldest first. */
+  get pending() {
+    this.#awaited = this.#awaited.filter(({ revision }) => revision > this.#revision);
+    return [...this.#awaited, ...this.#outbox].map(({ operation }) => operation);
   }
 
-  /** @param {{op: string, [field: string]: unknown}} operation */
+  get settled() {
+    return this.pending.length === 0;
+  }
+
+  /** @param {Operation} operation */
   do(operation) {
     clearTimeout(this.#draftTimer);
     // Of scenes that are still waiting, only the last matters.
@@ -170,10 +177,10 @@ export class Line {
       toast(reply.detail);
       setTimeout(() => this.#outbox[0]?.id === reply.id && this.#sendFirst(), AGAIN_MS);
     } else if (reply.id && reply.id === this.#outbox[0]?.id) {
-      this.#outbox.shift();
+      const [{ operation }] = this.#outbox.splice(0, 1);
       this.#save();
       this.#sendFirst();
-      if (type === "done") this.#awaited = reply.revision;
+      if (type === "done") this.#awaited.push({ revision: reply.revision, operation });
       else toast(reply.detail);
       if (this.settled && this.view) this.ears.changed(this.view);
     }

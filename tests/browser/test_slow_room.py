@@ -1,0 +1,112 @@
+"""The lecturer goes on working while what they did last has not yet reached the server."""
+
+import pytest
+from playwright.sync_api import expect
+
+from .people import join, open_room
+
+HOLD = """() => {
+  const [send, held] = [WebSocket.prototype.send, []];
+  WebSocket.prototype.send = function (text) {
+    if (this.url.endsWith("/ws/room") && text !== "ping") held.push([this, text]);
+    else send.call(this, text);
+  };
+  watch.held = true;
+  window.release = () => {
+    watch.held = false;
+    WebSocket.prototype.send = send;
+    for (const [socket, text] of held) socket.send(text);
+  };
+}"""
+
+
+class Room:
+    def __init__(self, browser, url):
+        self.browser, self.url, self.students = browser, url, []
+        self.lecturer, self.code = open_room(browser, url)
+        self.lecturer.page.keyboard.press("Escape")
+        self.lecturer.load_set("Rugby")
+
+    def hold(self):
+        self.lecturer.page.evaluate(HOLD)
+
+    def release(self):
+        self.lecturer.page.evaluate("release()")
+        self.lecturer.settle()
+
+    def join(self):
+        """Each arrival sends the lecturer the room's state."""
+        self.students.append(join(self.browser, self.url, self.code, f"S{len(self.students)}"))
+        expect(self.lecturer.page.locator("#room-people")).to_have_text(
+            f"{len(self.students)} here"
+        )
+        return self.students[-1]
+
+
+@pytest.fixture
+def room(browser, server):
+    room = Room(browser, server.url)
+    yield room
+    for person in (room.lecturer, *room.students):
+        person.context.close()
+        assert person.errors == []
+
+
+def test_a_question_keeps_its_button_and_the_points_of_the_class(room):
+    lecturer, student = room.lecturer, room.join()
+    lecturer.choose("We are the data")
+    student.points(0)
+    student.tap(60, 185)
+    student.press("player")
+    student.tap(95, 160)
+    lecturer.points(2)
+    room.hold()
+    lecturer.choose("Predict")
+    room.join()
+    expect(lecturer.page.get_by_role("radio", name="Predict", exact=True)).to_be_checked()
+    lecturer.choose("Stump")
+    room.release()
+    lecturer.press("Open the vote")
+    expect(student.page.locator("#votes button")).to_have_count(2)
+    assert len(student.drawn()) == len(lecturer.drawn()) == 2
+
+
+def test_a_lesson_opened_after_a_contest_keeps_its_scene(room):
+    lecturer, student = room.lecturer, room.join()
+    lecturer.page.get_by_role("radio", name="Contest").click()
+    lecturer.page.locator("#contest-size").select_option("300")
+    lecturer.press("Start")
+    lecturer.points(300)
+    room.hold()
+    lecturer.page.locator("#room-lesson").select_option(index=1)
+    expect(lecturer.page.locator("#plot .point")).not_to_have_count(300)
+    step = lecturer.drawn()
+    room.join()
+    room.release()
+    student.points(len(step))
+    assert lecturer.drawn() == student.drawn() == step
+
+
+def test_a_reload_ends_on_the_scene_that_was_on_its_way(room):
+    lecturer, student = room.lecturer, room.join()
+    room.hold()
+    lecturer.click(100, 200)
+    lecturer.points(27)
+    lecturer.page.reload()
+    student.points(27)
+    lecturer.points(27)
+
+
+def test_the_projector_keeps_the_question_that_the_phones_have(room):
+    lecturer, student = room.lecturer, room.join()
+    lecturer.choose("Predict")
+    lecturer.choose("Probe")
+    lecturer.click(70, 180)
+    lecturer.press("Open the vote")
+    expect(lecturer.page.locator("#room-count")).to_have_text("0 voted")
+    lecturer.drag((70, 180), (100, 200))
+    lecturer.drag((63, 190), (100, 160))
+    grip = lecturer.page.locator("#probe-grip circle").bounding_box()
+    centre = [grip["x"] + grip["width"] / 2, grip["y"] + grip["height"] / 2]
+    assert centre == pytest.approx(lecturer.pixel(70, 180), abs=2)
+    assert lecturer.drawn() == student.drawn()
