@@ -1,8 +1,10 @@
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from ..services import NAME
-from .driver import DESKTOP, Playground, launch
+from .driver import DESKTOP, PATIENCE_MS, Playground, launch
+
+expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="package")

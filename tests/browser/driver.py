@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 
+PATIENCE_MS = 20_000
 DESKTOP = {"viewport": {"width": 1366, "height": 768}}
 PHONE = {
     "viewport": {"width": 390, "height": 844},
@@ -47,7 +48,7 @@ class Playground:
         saved = [{"name": "boundary-lab.scene", "value": json.dumps(scene)}] if scene else []
         state = {"origins": [{"origin": url, "localStorage": saved}]}
         self.context = browser.new_context(**device, storage_state=state)
-        self.context.set_default_timeout(20_000)
+        self.context.set_default_timeout(PATIENCE_MS)
         self.context.add_init_script(WATCH)
         self.page = self.context.new_page()
         self.errors, self.requests = [], []

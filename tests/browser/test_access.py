@@ -16,13 +16,20 @@ RUN = """async () => (await axe.run(document, {iframes: false})).violations
   .filter(({impact}) => ["serious", "critical"].includes(impact))
   .flatMap(({id, nodes}) => nodes.map(({target, any}) => `${id}: ${target} ${any[0]?.message}`))"""
 
+# What waits for an answer is faded after 400 ms. Colours are judged once nothing is faded or fading.
+AT_REST = """(calm) => {
+  const busy = document.querySelector("[aria-busy]") || document.getAnimations().length;
+  if (busy || calm.since === null) calm.since = performance.now();
+  return performance.now() - calm.since > 500;
+}"""
+
 
 def findings(page):
     axe = ROOT / "node_modules" / "axe-core" / "axe.min.js"
     if not axe.exists():
         pytest.skip("needs axe-core; run `npm install`")
-    page.wait_for_timeout(250)  # Colours are judged once they have stopped fading.
     page.evaluate(axe.read_text("utf-8") + "; 0")
+    page.wait_for_function(AT_REST, arg={"since": None})
     return [f"{page.url[:60]}: {each}" for each in page.evaluate(RUN)]
 
 

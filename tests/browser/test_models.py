@@ -41,8 +41,8 @@ def test_size_noise_and_seed_draw_the_set_again(visit):
     app = visit()
     app.load_set("Spirals")
     for label, value in [("Points", 50), ("Noise", 0.6), ("Seed", 1234)]:
-        with app.page.expect_response("**/api/sets/**"):
-            app.type(label, value)
+        app.type(label, value)
+    app.page.wait_for_function("() => JSON.parse(watch.text).scene.source.seed === 1234")
     assert app.rows() == rows_of("spirals", 50, 0.6, 1234)
 
 
@@ -90,7 +90,7 @@ def test_play_runs_from_the_random_start_and_can_be_paused(visit):
     curve = app.page.evaluate("document.querySelector('#topic-loss .chart-figure').data[0].y")
     assert curve[-1] < curve[0] / 2
     app.page.get_by_role("button", name="Play", exact=True).click()
-    app.page.get_by_text("step 2", exact=True).wait_for()
+    app.page.wait_for_function("() => JSON.parse(watch.text).scene.step >= 2")
     app.press("Pause")
     assert 2 <= app.scene["step"] < 20
     app.page.get_by_role("button", name="Play", exact=True).click()

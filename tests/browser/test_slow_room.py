@@ -8,12 +8,11 @@ from .people import join, open_room
 HOLD = """() => {
   const [send, held] = [WebSocket.prototype.send, []];
   WebSocket.prototype.send = function (text) {
-    if (this.url.endsWith("/ws/room") && text !== "ping") held.push([this, text]);
+    if (this.url.endsWith("/ws/room") && text !== "ping") watch.held = held.push([this, text]);
     else send.call(this, text);
   };
-  watch.held = true;
   window.release = () => {
-    watch.held = false;
+    watch.held = 0;
     WebSocket.prototype.send = send;
     for (const [socket, text] of held) socket.send(text);
   };
@@ -110,3 +109,13 @@ def test_the_projector_keeps_the_question_that_the_phones_have(room):
     centre = [grip["x"] + grip["width"] / 2, grip["y"] + grip["height"] / 2]
     assert centre == pytest.approx(lecturer.pixel(70, 180), abs=2)
     assert lecturer.drawn() == student.drawn()
+
+
+def test_no_control_shows_before_the_room_has_answered(room):
+    lecturer = room.lecturer
+    lecturer.context.add_init_script(f"({HOLD})()")
+    lecturer.page.reload()
+    lecturer.page.wait_for_function("() => watch.held > 0")
+    assert lecturer.page.locator("#room-lesson:visible, #models:visible").count() == 0
+    room.release()
+    expect(lecturer.page.locator("#room-lesson")).to_be_visible()
