@@ -16,9 +16,10 @@ RUN = """async () => (await axe.run(document, {iframes: false})).violations
   .filter(({impact}) => ["serious", "critical"].includes(impact))
   .flatMap(({id, nodes}) => nodes.map(({target, any}) => `${id}: ${target} ${any[0]?.message}`))"""
 
-# What waits for an answer is faded after 400 ms. Colours are judged once nothing is faded or fading.
+# What waits for an answer fades after 400 ms. Colours are judged once nothing is faded or fading.
 AT_REST = """(calm) => {
-  const busy = document.querySelector("[aria-busy]") || document.getAnimations().length;
+  const fading = document.getAnimations().some(({timeline}) => timeline === document.timeline);
+  const busy = fading || document.querySelector("[aria-busy]");
   if (busy || calm.since === null) calm.since = performance.now();
   return performance.now() - calm.since > 500;
 }"""
@@ -74,7 +75,6 @@ def test_axe_finds_nothing_serious_on_any_page(visit, browser, server, scheme, d
         if path == "/features":
             page.get_by_role("radio", name="Selection").check()
             page.wait_for_selector("#study:not([aria-busy]) .leading")
-            page.wait_for_timeout(1200)
             found += findings(page)
     lecturer, code = open_room(browser, server.url)
     student = join(browser, server.url, code, "Ada")
