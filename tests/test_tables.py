@@ -122,6 +122,14 @@ def test_classes_keep_their_spelling_and_all_their_rows(names):
     assert (table.label.levels, table.label.values.tolist()) == (names, [0, 1] * 6)
 
 
+def test_zeros_at_the_end_tell_classes_apart_only_in_a_fraction():
+    names = ["1", "10", "1.0", "10.00", "1.10", "1.1"]
+    text = "a,b,class\n" + "".join(f"{i}.5,{i % 5}.5,{names[i % 6]}\n" for i in range(12))
+    label = read_table(text.encode(), None, Choices(label="class")).label
+    assert label.levels == ["1", "1.1", "1.10", "10"]
+    assert label.values.tolist() == [0, 3, 0, 3, 2, 1] * 2
+
+
 def test_our_own_export_has_no_comments_or_totals():
     table = read("#1,y,class,role\na,1,p,train\na,2,q,train\nTotal,3,p,train\n")
     assert (table.columns[0].name, table.columns[0].levels) == ("#1", ["a", "Total"])

@@ -107,10 +107,16 @@ def as_levels(
 
 
 def numbered_levels(texts: Texts, values: Floats) -> tuple[Floats, list[str]]:
-    """Each number is a level, in order of size, named as the file first spells it: +1, or 007."""
+    """Each number is a level, in order of size, named as the file first spells it: +1, or 007.
+
+    1 and 1.0 are one level. 1.1 and 1.10 are two, since they may number sections or versions.
+    """
     known = np.flatnonzero(~np.isnan(values))
-    distinct, first = np.unique(values[known], return_index=True)
-    places = np.where(np.isnan(values), np.nan, np.searchsorted(distinct, values))
+    zeros = (lengths(texts) - lengths(pc.utf8_rtrim(texts, "0"))) * (values % 1 > 0)
+    keys = (values + 1j * zeros)[known] if zeros.any() else values[known]
+    distinct, first = np.unique(keys, return_index=True)
+    places = np.full(len(values), np.nan)
+    places[known] = np.searchsorted(distinct, keys)
     return places, distinct_names(texts.take(known[first]).to_pylist())
 
 
