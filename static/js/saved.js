@@ -70,7 +70,7 @@ let warned = false;
  * @template Result
  * @param {() => Result} work
  */
-async function orWarn(work) {
+export async function orWarn(work) {
   try {
     return await work();
   } catch (error) {

@@ -25,6 +25,8 @@ def all_four_activities(browser, url, look=lambda *people: None):
     bo.press("Try it yourself")
     bo.tap(100, 200)
     bo.points(27)
+    bo.page.reload()
+    bo.points(27)
     lecturer.drag((63, 190), (105, 205), release=False)
     ada.tinted(103, 203, "blue")
     lecturer.page.mouse.up()

@@ -3,6 +3,7 @@
 import { byId, changeDetector, inputById, make, setParagraphs, setText } from "../dom.js";
 import { markerIcon } from "../looks.js";
 import { EVERYTHING, showParts } from "../parts.js";
+import { orWarn } from "../saved.js";
 import { percent, questionInWords, showBoard, showTally } from "./outcomes.js";
 import { ownPoints } from "./own-points.js";
 
@@ -54,6 +55,14 @@ export function student(page, line) {
   const mine = ownPoints(plot, page.label, line);
   const [newRound, newVotes] = [changeDetector(), changeDetector()];
   let branched = false;
+  const ownCopy = `${line.storage}.branch`;
+  /** @type {[number, boolean, Scene] | null} The round, whether it was revealed, and the copy. */
+  let reloaded = JSON.parse(sessionStorage.getItem(ownCopy) ?? "null");
+  store.subscribe(() => {
+    if (!branched || store.moving) return;
+    const copy = [line.view?.room.round, line.view?.room.revealed, store.scene];
+    orWarn(() => sessionStorage.setItem(ownCopy, JSON.stringify(copy)));
+  });
   /** @type {Scene | null} */
   let last = null;
 
@@ -85,7 +94,7 @@ export function student(page, line) {
     const { activity } = room;
     const another = newRound(room.round, room.revealed);
     if (another) {
-      branched = false;
+      branched = reloaded?.[0] === room.round && reloaded[1] === room.revealed;
       plot.forget();
     }
     if (activity !== "data" || branched) mine.stop();
@@ -97,7 +106,10 @@ export function student(page, line) {
       move: (row) => branched || (placing && mine.owns(row)),
     };
     if (!alone()) follow(scene);
+    else if (another && branched && reloaded) store.adopt(reloaded[2]);
     else if (another) store.adopt({ ...scene, model: you.model ?? scene.model });
+    reloaded = null;
+    if (!branched) sessionStorage.removeItem(ownCopy);
     last = scene;
     page.compute(alone());
 
