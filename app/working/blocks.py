@@ -71,6 +71,8 @@ class Box:
     title: str
     value: float
     path: Path
+    levels: Sequence[str] | None = None
+    """If the number is a category's place, the names by which it is shown and typed."""
 
 
 @dataclass(frozen=True)

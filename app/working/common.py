@@ -10,7 +10,7 @@ from ..arrays import Flags, Floats
 from ..models.base import Examples, Fitted, Model
 from ..models.decision import TIE, leaders
 from ..models.shapes import Mark
-from ..wording import count, exact, percent
+from ..wording import count, percent
 from .blocks import Block, Box, Boxes, Button, Buttons, Formula, Row, Table, Text
 from .formula import formula, over, words
 from .topic import Context, Items, topic
@@ -79,7 +79,10 @@ def probe(
                 yield from place_probe(context, "A probe asks the model about one place.")
                 return
             axes = context.scene.axes
-            boxes = [Box(axes.x, place[0], ("probe", "x")), Box(axes.y, place[1], ("probe", "y"))]
+            boxes = [
+                Box(axes.x, place[0], ("probe", "x"), axes.x_levels),
+                Box(axes.y, place[1], ("probe", "y"), axes.y_levels),
+            ]
             yield Boxes(boxes, {"probe": {"x": place[0], "y": place[1]}})
             yield answer_text(context.scene.names, probabilities_at(context, place))
             yield from calculation(fitted, place, context)
@@ -96,12 +99,10 @@ def place_probe(context: Context, reason: str) -> Items:
     )
     if source and source.name == "rugby" and window.holds(78, 180):
         x, y = 78, 180  # The lecture's unknown person.
+    points = context.scene.everything
+    probe = {"x": float(points.snapped(0, x)), "y": float(points.snapped(1, y))}
     yield Text(reason)
-    yield Buttons([Button(f"Place the probe at {pair(x, y)}", {"probe": {"x": x, "y": y}})])
-
-
-def pair(x: float, y: float) -> str:
-    return f"({exact(x)}, {exact(y)})"
+    yield Buttons([Button(f"Place the probe at {points.written(x, y)}", {"probe": probe})])
 
 
 @probe(Model)

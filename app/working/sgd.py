@@ -15,7 +15,6 @@ from ..models.perceptron import Perceptron
 from ..models.shapes import Borders, Spotlight
 from ..wording import percent
 from .blocks import Axis, Button, Buttons, Chart, Row, Series, Table, Text, from_zero
-from .common import pair
 from .formula import Part, bracket, figure, formula, group, over, tall_bracket, term, words
 from .line import SUM, obstacle, output
 from .topic import Context, Cost, Items, topic
@@ -96,7 +95,8 @@ def update(fitted: Line, context: Context) -> Items:
 
     if len(batch) == 1:
         (i,), x, w = batch, inputs[0].tolist(), before[c].tolist()
-        name, place = examples.classes[examples.labels[i]], pair(examples.x[i], examples.y[i])
+        name = examples.classes[examples.labels[i]]
+        place = examples.written(examples.x[i], examples.y[i])
         yield Text(
             f"The example is {place}, of class {name}, so y\u00a0=\u00a0{figure(targets[0, c])}."
         )

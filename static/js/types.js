@@ -99,7 +99,8 @@
  * @typedef {{text: string, change: Change, pressed: boolean | null, help: string,
  *   edit: string | null, primary: boolean}} Button
  * @typedef {{cells: (string | Button)[], label: string | null, point: number | null, tone: string}} Row
- * @typedef {{kind: "boxes", boxes: {title: string, value: number, path: string[]}[], change: Change}} Boxes
+ * @typedef {{title: string, value: number, path: string[], levels: string[] | null}} Box
+ * @typedef {{kind: "boxes", boxes: Box[], change: Change}} Boxes
  * @typedef {{x: number[], y: number[], style: string, label: string | null, name: string}} Series
  * @typedef {{title: string, span: Pair, ticks: [number, string][], path: string[] | null,
  *   picks: [number, unknown][]}} Axis

@@ -64,6 +64,19 @@ def test_the_probe_is_dragged_and_a_mistyped_place_changes_nothing(visit):
     assert app.rows() == LECTURE
 
 
+def test_the_probe_shows_and_takes_a_category_by_its_name(visit):
+    scene = {"axes": {"x": "colour", "x_levels": ["red", "green", "blue", "grey"]}}
+    app = visit(document([(0, 0, "A"), (1, 2, "B")], "linear", {**scene, "topics": ["probe"]}))
+    app.page.get_by_role("button", name="Place the probe at (").click()
+    assert app.scene["probe"]["x"] in (0, 1, 2, 3)
+    app.type("colour", "red")
+    assert app.page.get_by_label("colour", exact=True).input_value() == "red"
+    app.type("colour", "pink")
+    assert app.text("#topic-probe .fault") == "Type one of red, green, blue, grey."
+    app.type("colour", "Blue")
+    assert app.scene["probe"] == {"x": 2, "y": 1}
+
+
 def test_a_finger_drags_the_probe(visit):
     app = visit(lecture("knn", "probe", PERSON), PHONE)
     app.touch(*([app.pixel(78, y)] for y in (180, 170, 160)))

@@ -4,9 +4,9 @@ import { changeDetector, make, setText } from "../dom.js";
 import { filledIn } from "../edits.js";
 import { lookOf, markerIcon } from "../looks.js";
 import { chartView } from "./chart.js";
-import { COORDINATE, markFault, takeNumbers } from "./typing.js";
+import { markFault, takeCoordinate } from "./typing.js";
 
-/** @import { Block, Boxes, Button, Change, MathNode, Row } from "../types.js" */
+/** @import { Block, Box, Boxes, Button, Change, MathNode, Row } from "../types.js" */
 
 /**
  * @typedef {object} Page
@@ -122,13 +122,11 @@ function boxesView({ apply }) {
     const newValue = changeDetector();
     return {
       element: make("label", {}, title, box),
-      show(/** @type {Boxes["boxes"][0]} */ { title: text, value, path }) {
+      show(/** @type {Box} */ { title: text, value, path, levels }) {
         setText(title, text);
-        if (newValue(value)) {
-          box.value = String(value);
-          markFault(box, fault, "");
-        }
-        takeNumbers(box, fault, COORDINATE, (typed) => {
+        if (!newValue(value, JSON.stringify([path, levels]))) return;
+        markFault(box, fault, "");
+        takeCoordinate(box, fault, levels, value, (typed) => {
           // The next box may be typed in before the answer to this one comes.
           change = filledIn(change, path, typed);
           apply(change);
