@@ -86,6 +86,7 @@ def test_after_any_use_the_picture_is_that_of_the_scene(visit, server, seed):
     app, luck, sizes = visit(), random.Random(seed), []
     app.context.add_init_script(KEEP)
     app.page.reload()
+    app.settle()
     assert app.page.locator("#models input").count() == len(MODELS)
     for _ in range(3 * MUCH):
         for _ in range(40):
