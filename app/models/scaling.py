@@ -28,17 +28,21 @@ class Scaling(NamedTuple):
         return (values - self.centre) / self.spread
 
 
-def deviation(values: Floats) -> float:
-    """The standard deviation, summed in sorted order so that the order of rows cannot matter."""
+def moments(values: Floats) -> tuple[float, float]:
+    """The mean and standard deviation, summed in sorted order, so that no order of rows matters."""
     ordered = np.sort(values)
-    return float((ordered - ordered[len(ordered) // 2]).std())
+    return float(ordered.mean()), float((ordered - ordered[len(ordered) // 2]).std())
+
+
+def deviation(values: Floats) -> float:
+    return moments(values)[1]
 
 
 def fit_scaling(values: Floats, scale: Scale) -> Scaling:
     if scale == "none":
         return Scaling(0.0, 1.0)
     if scale == "standard":
-        centre, spread = float(np.sort(values).mean()), deviation(values)
+        centre, spread = moments(values)
     else:
         centre, spread = float(values.min()), float(np.ptp(values))
     return Scaling(centre, spread if spread >= SMALLEST_SPREAD else 1.0)

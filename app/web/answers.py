@@ -1,10 +1,10 @@
 """The HTTP API's documents, and the functions that compute them (in either lane)."""
 
-import base64
 from typing import Annotated, Literal
 
 import numpy as np
 import orjson
+import pybase64
 from pydantic import Field
 from typing_extensions import TypedDict
 
@@ -59,7 +59,8 @@ class Prediction(TypedDict):
 
 def typed_array(array: Bytes) -> TypedArray:
     rows, columns = array.shape
-    data = base64.b64encode(array.tobytes()).decode()
+    # The standard library takes longer to encode a small scene's grid than kNN takes to make it.
+    data = pybase64.b64encode_as_string(array.tobytes())
     return {"dtype": "u1", "shape": f"{rows},{columns}", "bdata": data}
 
 
