@@ -7,12 +7,16 @@ from itertools import count
 import contourpy
 import httpx
 import numpy as np
-from sklearn.model_selection import PredefinedSplit, validation_curve
+from sklearn import model_selection
+from sklearn.metrics import confusion_matrix
+from sklearn.model_selection import PredefinedSplit, cross_val_predict, validation_curve
 from sklearn.neighbors import KNeighborsClassifier
 from threadpoolctl import threadpool_limits
 from websockets.sync.client import connect
 
 from app.picture.ensemble import boundaries, study_grid
+from app.studies import comparison
+from app.studies.amount import learning_curve
 from app.studies.curve import tuning_curve
 from app.studies.errors import stratified_folds
 from app.studies.resampling import REFITS, resampler
@@ -20,7 +24,7 @@ from app.studies.work import complete
 from tests.scenes import arrays, document, rows_of, scene_of
 from tests.server import Server
 
-from .cases import cells_of
+from .cases import CLASSES, HEADER, SIZES, cells_of, in_turn, peer_of
 from .timing import best_time, met, milliseconds, print_table, times
 
 CURVE = {"tuning": {"method": "folds"}, "tab": "overfitting", "topics": ["curve"]}
@@ -97,6 +101,46 @@ def boundary_rows():
         )
 
 
+def amounts(peer, data, folds, found):
+    model_selection.learning_curve(peer, *data, train_sizes=found.sizes, cv=folds, shuffle=True)
+
+
+def confusions(peer, data, folds, found):
+    confusion_matrix(data[1], cross_val_predict(peer, *data, cv=folds))
+
+
+def card(peer, data, folds, found):
+    (places, labels), random = data, np.random.default_rng(0)
+    for _ in range(comparison.BOOTSTRAPS):
+        rows = random.integers(len(labels), size=len(labels))
+        peer.fit(places[rows], labels[rows]).predict(places)
+    for _ in range(3):
+        queries = random.uniform(places.min(axis=0), places.max(axis=0), (comparison.QUERIES, 2))
+        peer.fit(places, labels).predict(queries)
+    for _ in range(1 + comparison.NOISY_ROUNDS):
+        cross_val_predict(peer, *data, cv=folds)
+
+
+def speed(study, theirs, n, classes):
+    scene = scene_of(in_turn(n, classes), k=5)
+    found, data = complete(study(scene)), arrays(scene)
+    if getattr(found, "notes", None):
+        return "sampled"  # Ours then does less than the peer.
+    folds = PredefinedSplit(stratified_folds(data[1], 5, 0))
+    peer = best_time(partial(theirs, peer_of(scene), data, folds, found), 3)
+    return times(peer / best_time(lambda: complete(study(scene)), 3))
+
+
+def other_rows():
+    for title, *pair in (
+        ("amount", learning_curve, amounts),
+        ("confusion", comparison.confusion, confusions),
+        ("card", comparison.report_card, card),
+    ):
+        for classes in CLASSES:
+            yield title, classes, *(speed(*pair, n, classes) for n in SIZES)
+
+
 def main():
     with threadpool_limits(1):
         with Server() as server, httpx.Client(base_url=server.url, trust_env=False) as client:
@@ -111,6 +155,8 @@ def main():
             print_table("The kNN curve, five folds", header, curve_rows(server, client))
         header = ["Points", "k", "scikit-learn loop (ms)", "Ours (ms)", "Ratio", "30×"]
         print_table("Thirty resampled kNN boundaries", header, boundary_rows())
+        title = "Other studies of 5-NN: times as fast as scikit-learn"
+        print_table(title, ["Study", "Classes", *HEADER], other_rows())
 
 
 if __name__ == "__main__":
