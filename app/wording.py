@@ -1,5 +1,7 @@
 """Numbers as they are written in sentences for people."""
 
+from collections.abc import Sequence
+
 
 def number(value: float, digits: int = 3) -> str:
     """At least `digits` significant figures and every whole unit, with a real minus sign."""
@@ -10,6 +12,11 @@ def number(value: float, digits: int = 3) -> str:
 
 def count(amount: int, noun: str) -> str:
     return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
+
+
+def listing(items: Sequence[str], most: int = 6) -> str:
+    """A long list keeps its first few items and its last."""
+    return ", ".join(items if len(items) <= most else [*items[: most - 2], "…", items[-1]])
 
 
 def between(value: float, low: float, high: float) -> str:

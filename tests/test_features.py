@@ -223,6 +223,14 @@ def test_5nn_is_within_three_points_of_scikit_learn_on_the_testbeds(client):
         ]
 
 
+def test_two_level_classes_have_a_baseline_of_a_half_and_too_few_rows_for_a_search(client):
+    table = (
+        "a,b,class\n" + "".join(f"{i}.5,{i * i}.5,{'pq'[i % 2]}\n" for i in range(14))
+    ).encode()
+    assert study(client, "comparison", {}, table)[-1]["findings"]["accuracy"][0] == 0.5
+    assert "needs at least 16" in str(study(client, "selection", {}, table))
+
+
 def test_a_long_search_shows_progress_and_can_be_cancelled(server, client):
     form = {"choices": '{"builtin": "cancer"}', "settings": '{"irrelevant": 100, "whole": true}'}
     with httpx.stream(
@@ -236,7 +244,7 @@ def test_a_long_search_shows_progress_and_can_be_cancelled(server, client):
 @pytest.mark.parametrize(
     ("name", "settings", "says"),
     [
-        ("selection", {}, "at least 12"),
+        ("selection", {}, "at least 16"),
         ("pairs", {"weights": {"a": 0, "b": 0}}, "No feature"),
         ("pairs", {"model": {"k": 101}}, "settings.model.k"),
     ],

@@ -57,3 +57,11 @@ def test_coincident_points_of_two_classes_are_a_tie_everywhere():
     scene = scene_of([(1, 1, "A"), (1, 1, "B")], "stump")
     assert training_error(scene) == 0.5
     assert "no threshold" in scene.fit().fitted.notes[0]
+
+
+def test_a_rule_on_categories_names_them():
+    axes = {"x": "year", "x_levels": ["1", "2", "3"]}
+    rows = [(0, 0, "fail"), (1, 0, "pass"), (2, 0, "pass")]
+    fitted = scene_of(rows, "stump", {"axes": axes}).fit().fitted
+    assert fitted.summary() == ["If year is one of 2, 3 then pass, else fail."]
+    assert fitted.notes[-1].endswith("For year: “1” is 0, “2” is 1, “3” is 2.")

@@ -130,6 +130,12 @@ def test_zeros_at_the_end_tell_classes_apart_only_in_a_fraction():
     assert label.values.tolist() == [0, 3, 0, 3, 2, 1] * 2
 
 
+def test_a_few_repeated_fractions_are_the_class_if_nothing_else_is():
+    names = ["1.1", "1.2", "1.10"]
+    table = read("a,b,part\n" + "".join(f"{i}.5,{i * i}.5,{names[i % 3]}\n" for i in range(12)))
+    assert (table.label.name, sorted(table.label.levels)) == ("part", sorted(names))
+
+
 def test_our_own_export_has_no_comments_or_totals():
     table = read("#1,y,class,role\na,1,p,train\na,2,q,train\nTotal,3,p,train\n")
     assert (table.columns[0].name, table.columns[0].levels) == ("#1", ["a", "Total"])

@@ -54,8 +54,11 @@ def fold_mistakes(matrix: Matrix, fold: Ints, model: Knn, seed: int, job: tuple[
     known, asked = matrix.where(fold != i), matrix.where(fold == i)
     if name == "kNN":
         return float(Judge(known, asked, model).mistakes(range(len(matrix.names)))[0])
+    if name == BASELINE:
+        # Of all the rows. Where classes are level, leaving a fold out makes its own the rarest.
+        return float(np.count_nonzero(asked.labels != np.bincount(matrix.labels).argmax()))
     inputs, queries = encoded(known, asked)
-    if name == BASELINE or np.ptp(known.labels) == 0 or not np.ptp(inputs, axis=0).any():
+    if np.ptp(known.labels) == 0 or not np.ptp(inputs, axis=0).any():
         shares = one_hot(
             np.bincount(known.labels, minlength=len(matrix.classes))[:, None].astype(float)
         )

@@ -95,6 +95,10 @@ def search_cost(model: Knn, matrix: Matrix) -> float:
 def held_out(matrix: Matrix, seed: int) -> tuple[Matrix, Matrix]:
     """The rows to search on, and the test rows or else a quarter of all."""
     held = matrix.test if matrix.test.any() else stratified_folds(matrix.labels, 4, seed) == 0
+    if not matrix.test.any() and np.count_nonzero(~held) < FEWEST_ROWS:
+        raise Refusal(
+            f"A search sets a quarter of the rows aside, so it needs at least {FEWEST_ROWS * 4 // 3}."
+        )
     return matrix.where(~held), matrix.where(held).sample(5000, seed)
 
 

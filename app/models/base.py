@@ -51,12 +51,12 @@ class Examples:
         levels = len(self.levels[axis])
         return np.asarray(np.clip(np.round(values), 0, levels - 1) if levels else values)
 
+    def value_name(self, axis: int, value: float) -> str:
+        names = self.levels[axis]
+        return names[int(self.snapped(axis, value))] if names else exact(value)
+
     def written(self, x: float, y: float) -> str:
-        across, up = (
-            names[int(self.snapped(axis, value))] if names else exact(value)
-            for axis, (names, value) in enumerate(zip(self.levels, (x, y), strict=True))
-        )
-        return f"({across}, {up})"
+        return f"({self.value_name(0, x)}, {self.value_name(1, y)})"
 
     def where(self, keep: Flags | Ints) -> "Examples":
         return replace(

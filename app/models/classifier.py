@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Floats
+from ..wording import listing
 from .base import Examples, Fitted, Model, Run
 from .decision import TIE, Decision
 
@@ -18,6 +19,15 @@ class Guess(Fitted):
 
     def probabilities(self, x: Floats, y: Floats) -> Floats:
         return np.full((self.classes, *np.broadcast(x, y).shape), 1 / max(1, self.classes))
+
+
+def numbering_note(examples: Examples) -> str:
+    keys = [
+        f" For {axis}: {listing([f'“{level}” is {i}' for i, level in enumerate(levels)])}."
+        for axis, levels in zip(examples.axes, examples.levels, strict=True)
+        if levels
+    ]
+    return "This model takes categories as numbers." + "".join(keys)
 
 
 class Classifier:
@@ -37,9 +47,8 @@ class Classifier:
             examples = replace(examples, labels=labels, classes=names)
         if len(names) > 1:
             self.fitted = model.fit(examples, run)
-            if not model.knows_categories and max(map(len, examples.levels)) > 2:
-                order = "This model takes the categories as the numbers 0, 1, 2, …, in their order."
-                self.fitted.notes = [*self.fitted.notes, order]
+            if not model.knows_categories and any(examples.levels):
+                self.fitted.notes = [*self.fitted.notes, numbering_note(examples)]
             return
         note = (
             f"Every training point is “{names[0]}”. Add points of another class to get a boundary."

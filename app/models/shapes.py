@@ -133,6 +133,16 @@ class Segments:
 
 
 @dataclass(frozen=True)
+class Links:
+    """Lines from a place to the markers of some points, which may be jittered."""
+
+    start: tuple[float, float]
+    rows: Ints
+    label: str
+    kind: str = "links"
+
+
+@dataclass(frozen=True)
 class Rectangles:
     ends: Floats
     """A row of two opposite corners for each."""
@@ -205,6 +215,7 @@ Mark = (
     | Faded
     | Outline
     | Segments
+    | Links
     | Rectangles
     | Borders
     | Traced

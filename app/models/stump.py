@@ -13,7 +13,7 @@ import numpy as np
 
 from .. import limits
 from ..arrays import Floats
-from ..wording import between, exact
+from ..wording import between, exact, listing
 from .base import Examples, Fitted, Model, Progress, Run, Traits, parameter
 from .decision import Decision, decide, leaders, one_hot
 from .shapes import Mark, Planes, Slider, Window
@@ -170,6 +170,10 @@ class Threshold(Fitted):
             return exact(self.by_hand)
         return between(self.threshold, *self.sweep.gap(self.split))
 
+    @property
+    def levels(self) -> tuple[str, ...]:
+        return self.examples.levels[self.sweep.feature]
+
     def answer(self, side: int) -> str:
         names = [self.examples.classes[c] for c in np.flatnonzero(self.answers[:, side])]
         return names[0] if len(names) == 1 else f"a tie between {' and '.join(names)}"
@@ -178,4 +182,8 @@ class Threshold(Fitted):
         if not self.divides:
             return [f"Always {self.answer(0)}."]
         name = self.examples.axes[self.sweep.feature]
-        return [f"If {name} > {self.written} then {self.answer(1)}, else {self.answer(0)}."]
+        above = [level for i, level in enumerate(self.levels) if i > self.threshold]
+        test = f"> {self.written}"
+        if above:
+            test = f"is {'one of ' * (len(above) > 1)}{listing(above)}"
+        return [f"If {name} {test} then {self.answer(1)}, else {self.answer(0)}."]

@@ -75,9 +75,11 @@ def class_score(column: Column, place: int, width: int) -> float:
     known = column.values[:: 1 + len(column.values) // 5000]
     known = known[~np.isnan(known)]
     named = bool(CLASS_NAME.search(column.name))
-    if not column.is_feature or (column.levels is None and (known % 1).any()):
+    if not column.is_feature:
         return 0
     levels = len(np.unique(known))
+    if column.levels is None and (known % 1).any():  # Such as 1.1 and 1.2, if nothing else will do.
+        return (1 + place / width) / 10 * (2 <= levels <= min(limits.CLASSES, len(known) / 4))
     if levels > (100 if named or column.levels else limits.CLASSES):
         return 0
     score = (

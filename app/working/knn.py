@@ -18,7 +18,7 @@ from ..models.nearest.rule import (
     UNIFORM,
     Rule,
 )
-from ..models.shapes import Caption, Mark, Outline, Segments, Window
+from ..models.shapes import Caption, Links, Mark, Outline, Segments, Window
 from ..wording import count, percent
 from .blocks import Axis, Block, Chart, Formula, Row, Series, Table, Text, from_zero
 from .common import Place, ingredients, probe, share_wrong
@@ -93,8 +93,7 @@ def geometry(fitted: Neighbours, place: Place, context: Context) -> Iterator[Mar
     chosen = poll.order[: min(poll.voters, MOST_LINES)]
     for label, name in enumerate(examples.classes):
         own = chosen[examples.labels[chosen] == label]
-        starts = np.tile(place, (len(own), 1))
-        yield Segments(np.column_stack([starts, examples.x[own], examples.y[own]]), "link", name)
+        yield Links(place, examples.rows[own], name)
     (x, y), to_x, to_y = place, float(examples.x[chosen[0]]), float(examples.y[chosen[0]])
     if poll.rule.metric != HAMMING and not any(examples.levels):
         yield Segments(np.array([[x, y, to_x, y], [to_x, y, to_x, to_y]]), "guide")

@@ -16,7 +16,7 @@ def three(fitted: Threshold, context: Context) -> tuple[list[Block], list[Block]
     rule = formula(words(f"{fitted.answer(1)} if {name}"), "> t =", ("mn", fitted.written))
     values = count(len(fitted.sweep.values), "value")
     return (
-        [rule if fitted.divides else Text(fitted.summary()[0])],
+        [rule if fitted.divides and not fitted.levels else Text(fitted.summary()[0])],
         [share_wrong(context)],
         [Text(f"Raise t past each of the {values} in turn, and keep the t with fewest mistakes.")],
     )
@@ -26,8 +26,10 @@ def three(fitted: Threshold, context: Context) -> tuple[list[Block], list[Block]
 def comparison(fitted: Threshold, place: Place, context: Context) -> Items:
     feature = fitted.sweep.feature
     sign = ">" if place[feature] > fitted.threshold else "≤"
-    name, value = words(fitted.examples.axes[feature]), ("mn", exact(place[feature]))
-    yield formula(name, "=", value, sign, "t =", ("mn", fitted.written))
+    name, value = fitted.examples.axes[feature], ("mn", exact(place[feature]))
+    if fitted.levels:
+        name = f"the number for {fitted.examples.value_name(feature, place[feature])}"
+    yield formula(words(name), "=", value, sign, "t =", ("mn", fitted.written))
     yield Text(f"The stump never looks at {fitted.examples.axes[1 - feature]}.", "quiet")
 
 
@@ -41,7 +43,8 @@ def why_it_stops(fitted: Threshold) -> str:
     if len(examples.classes) > 2:
         reason = f"two sides cannot name {len(examples.classes)} classes"
     elif len(shared) and fitted.staircase[sweep.best] <= np.diff(sweep.below)[:, shared[0]].min():
-        reason = f"both classes have a point with {name} = {exact(sweep.values[shared[0]])}"
+        value = examples.value_name(sweep.feature, sweep.values[shared[0]])
+        reason = f"both classes have a point with {name} = {value}"
     else:
         reason = f"the classes overlap along {name}"
     return (
@@ -66,7 +69,7 @@ def staircase(fitted: Threshold, context: Context) -> Items:
     change = {"model": {"feature": "xy"[sweep.feature]}, "step": None}
     name, path = fitted.examples.axes[sweep.feature], ("model", "threshold")
     yield Chart(
-        Axis(f"t, on {name}", (low, high), path=path),
+        Axis(f"t, on {name}", (low, high), list(enumerate(fitted.levels)), path),
         Axis("mistakes", from_zero(sweep.n)),
         [
             Series(along[:reached], np.repeat(fitted.staircase, 2)[:reached], name="this rule"),

@@ -27,6 +27,8 @@ const SHARPEN_AFTER_MS = 250;
 
 /** @param {import("./store.js").Store} store */
 export function playground(store) {
+  // The panels fill in after the load, so the browser would restore a place that then moves.
+  history.scrollRestoration = "manual";
   const plot = new Plot(store, byId("stage"));
   const { tool, putDownEraser } = toolbar(store);
   const label = classesPanel(store, putDownEraser);

@@ -39,6 +39,7 @@
  *   | {kind: "faded", rows: number[]}
  *   | {kind: "outline", points: Pair[], style: string, label: string | null}
  *   | {kind: "segments", ends: number[][], style: string, label: string | null}
+ *   | {kind: "links", start: Pair, rows: number[], label: string}
  *   | {kind: "rectangles", ends: number[][], style: string}
  *   | {kind: "caption", start: Pair, end: Pair, text: string, away_from: Pair}
  *   | {kind: "dot", at: Pair, text: string}} Mark

@@ -146,9 +146,9 @@ class Playground:
     def rows(self):
         return [(point["x"], point["y"], point["label"]) for point in self.scene["points"]]
 
-    def tint(self, x, y):
-        """Whether the region drawn at a place is nearer the first class's blue or the second's orange."""
-        red, _, blue = self.page.evaluate(
+    def colour(self, x, y):
+        """The red, green and blue under the points at a place."""
+        return self.page.evaluate(
             """([x, y]) => {
               const canvas = document.getElementById("regions"), box = canvas.getBoundingClientRect();
               const at = [x - box.left, y - box.top].map((pixel) => pixel * devicePixelRatio);
@@ -158,6 +158,10 @@ class Playground:
             }""",
             self.pixel(x, y),
         )
+
+    def tint(self, x, y):
+        """Whether the region drawn at a place is nearer the first class's blue or the second's orange."""
+        red, _, blue = self.colour(x, y)
         return "blue" if blue > red + 20 else "orange" if red > blue + 20 else "neutral"
 
     def fold(self, title):

@@ -7,7 +7,7 @@ from PIL import Image
 
 from ..scenes import document, rows_of
 from ..server import Server
-from .driver import PHONE, Playground
+from .driver import DESKTOP, PHONE, Playground
 
 VIEW = {"view": {"x": [-5, 5], "y": [-5, 5]}}
 ROWS = [(-3, 0, "A"), (3, 0, "B")]
@@ -207,3 +207,18 @@ def test_rings_go_while_the_errors_are_late(visit):
     app.page.get_by_role("radio", name="Stump", exact=True).check()
     app.page.wait_for_selector("#results[aria-busy]")
     app.page.wait_for_function(f"() => ({reds})() === 0")
+
+
+@pytest.mark.parametrize("device", [DESKTOP, PHONE])
+def test_the_zoom_buttons_hide_no_part_of_the_plot(visit, device):
+    page = visit(device=device).page
+    zoom, plot = (page.locator(each).bounding_box() for each in ("#zoom", "#regions"))
+    assert zoom["y"] >= plot["y"] + plot["height"]
+
+
+def test_a_phone_reloads_to_the_top(visit):
+    app = visit(device=PHONE)
+    app.page.evaluate("scrollTo(0, 300)")
+    app.page.reload()
+    app.settle()
+    assert app.page.evaluate("scrollY") == 0

@@ -1,5 +1,6 @@
 """The numbers that the page shows, against calculations by hand."""
 
+import numpy as np
 import pytest
 
 from ..scenes import LECTURE, document
@@ -75,6 +76,14 @@ def test_the_probe_shows_and_takes_a_category_by_its_name(visit):
     assert app.text("#topic-probe .fault") == "Type one of red, green, blue, grey."
     app.type("colour", "Blue")
     assert app.scene["probe"] == {"x": 2, "y": 1}
+
+
+def test_the_lines_to_neighbours_end_on_their_jittered_markers(visit):
+    scene = {"axes": {"x_levels": ["red", "blue"]}, "probe": {"x": 0, "y": 1}, "topics": ["probe"]}
+    app = visit(document([(1, 0, "A"), (0, 3, "B"), (1, 9, "A")], "knn", scene, weight_x=10))
+    (x,) = app.page.evaluate("document.getElementById('plot').data[1].x")
+    red, _, blue = app.colour(x * 0.7, 1 + 2 * 0.7)
+    assert abs(x) > 0.1 and red - blue > 100 > np.ptp(app.colour(0, 2.4))
 
 
 def test_a_finger_drags_the_probe(visit):

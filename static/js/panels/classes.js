@@ -38,7 +38,7 @@ export function classesPanel(store, onChoose) {
     const current = chips[classes.indexOf(chosen())];
     if (hadFocus) current.focus();
     const letters = classes.reduce((sum, { name }) => sum + name.length + 7, 0);
-    byId("toolbar").classList.toggle("crowded", letters > 34);
+    byId("toolbar").classList.toggle("crowded", letters > 26);
     inputById("add-class").disabled = classes.length >= limits.classes;
   }
 

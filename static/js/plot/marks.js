@@ -196,6 +196,15 @@ const DRAW = {
         [c, d],
       ]),
     ),
+  links(sheet, { start, rows, label }) {
+    const shown = shownPoints(sheet.scene);
+    const ends = rows.map((row) => shown[row]).filter(Boolean);
+    drawLines(
+      sheet,
+      { style: "link", label },
+      ends.map(({ x, y }) => [start, [x, y]]),
+    );
+  },
   rectangles: (sheet, mark) =>
     drawLines(
       sheet,
