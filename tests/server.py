@@ -10,8 +10,21 @@ import time
 import urllib.request
 from pathlib import Path
 
+import psutil
+
 PASSWORD = "open sesame"
 ROOT = Path(__file__).parents[1]
+
+
+def workers(server):
+    return psutil.Process(server.process.pid).children()
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
 
 
 class Server:

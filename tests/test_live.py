@@ -19,7 +19,7 @@ from app import limits
 from app.web import lanes
 
 from .scenes import LECTURE, decode, document, random_rows, unpack
-from .server import Server
+from .server import Server, eventually, workers
 
 HUGE_VIEW = {"view": {"width": 2048, "height": 2048}}
 COSTLY = document(random_rows(0, 10_000), "knn", HUGE_VIEW, k=5000, kernel="gaussian")
@@ -45,17 +45,6 @@ def until(socket, kind, number):
     while (replies[-1]["type"], replies[-1]["number"]) != (kind, number):
         replies.append(receive(socket))
     return replies
-
-
-def workers(server):
-    return psutil.Process(server.process.pid).children()
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 def test_a_scene_gets_the_same_picture_and_errors_as_over_http(server, client):

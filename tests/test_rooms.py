@@ -26,7 +26,7 @@ from app.refusal import Refusal
 
 from .hall import HTTP, Hall, Person, ask_to_join, bearer
 from .scenes import LECTURE, document, random_rows
-from .server import PASSWORD, Server
+from .server import PASSWORD, Server, eventually, workers
 
 VIEW = {"view": {"x": [40, 110], "y": [120, 210]}}
 SCENE = document(LECTURE, "knn", VIEW)
@@ -254,6 +254,19 @@ def test_the_server_scores_the_contest_and_keeps_its_test_set_hidden(hall):
             1 - reference.score(places[200:], labels[200:]), abs=0.005
         )
     assert late.room["board"][0]["test"] <= late.room["board"][1]["test"]
+
+
+def test_an_entry_that_is_being_scored_at_the_reveal_counts_and_a_later_one_does_not():
+    with Server() as server, Hall(server.url) as hall, ThreadPoolExecutor() as pool:
+        hall.lecturer.did("contest", name="overlap", size=200, noise=1)
+        slow, late = hall.student("Slow"), hall.student("Late")
+        reply = pool.submit(slow.do, "enter", round=1, model={"kind": "forest"})
+        eventually(lambda: workers(server))
+        hall.lecturer.did("reveal", round=1)
+        assert "over" in late.do("enter", round=1, model={"kind": "knn"})["detail"]
+        assert reply.result()["type"] == "done"
+        board = hall.lecturer.until(lambda me: me.room["board"]).room["board"]
+    assert [(line["nickname"], 0 < line["test"] < 1) for line in board] == [("Slow", True)]
 
 
 def test_followers_get_a_drag_as_a_small_patch_and_a_stalled_one_holds_nobody_up(hall):

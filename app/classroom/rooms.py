@@ -177,6 +177,12 @@ def revision_of(connection: sa.Connection, code: str) -> int | None:
     return revision
 
 
+def is_open(connection: sa.Connection, code: str, round: int) -> bool:
+    text = connection.scalar(sa.select(rooms.c.state).where(rooms.c.code == code))
+    state = State.model_validate_json(text) if text else None
+    return state is not None and state.open and state.round == round
+
+
 def snapshot(connection: sa.Connection, code: str) -> Snapshot | None:
     room = connection.execute(rooms.select().where(rooms.c.code == code)).first()
     if room is None:

@@ -133,8 +133,11 @@ class Visit:
         if now is None or now.state.round < operation.round <= now.state.round + 2:
             self.room.wake()
             raise Busy("This server has not yet heard of that round.")
-        if now.state.activity != "contest" or now.state.round != operation.round:
-            return {}  # The rules say whether it was in time.
+        # Only an entry that came in time is scored. It then counts, however long the scoring takes.
+        current = (now.state.activity, now.state.round) == ("contest", operation.round)
+        database, code = self.school.database, self.room.code
+        if not (current and await database.run(rooms.is_open, code, operation.round)):
+            return {}
         scene = await lane.run(
             0, judging.entry_scene, now.snapshot.scene, now.snapshot.hidden, operation.model
         )
