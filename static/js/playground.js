@@ -30,7 +30,7 @@ export function playground(store) {
   // The panels fill in after the load, so the browser would restore a place that then moves.
   history.scrollRestoration = "manual";
   const plot = new Plot(store, byId("stage"));
-  const { tool, putDownEraser } = toolbar(store);
+  const { tool, putDownEraser } = toolbar(store, () => plot.may.add);
   const label = classesPanel(store, putDownEraser);
   const hand = { tool, label, edit: pointEditor(plot) };
   listenToPointer(plot, hand);
@@ -111,6 +111,11 @@ export function playground(store) {
     label,
     showPicture,
     showReport,
+    /** Leaves only the points, for a screen reader too. */
+    veil() {
+      plot.forget();
+      summarise("", null);
+    },
     /** @param {boolean} own Whether it has its own scene computed. If not, pictures are handed to it. */
     compute(own) {
       if (own === Boolean(connection)) return;

@@ -119,3 +119,52 @@ def test_no_control_shows_before_the_room_has_answered(room):
     assert lecturer.page.locator("#room-lesson:visible, #models:visible").count() == 0
     room.release()
     expect(lecturer.page.locator("#room-lesson")).to_be_visible()
+
+
+def test_each_step_takes_effect_at_the_click(room):
+    lecturer, student = room.lecturer, room.join()
+    page = lecturer.page
+    room.hold()
+    lecturer.choose("We are the data")
+    lecturer.choose("Predict")
+    assert (len(lecturer.drawn()), lecturer.tint(55, 185)) == (26, "neutral")
+    assert lecturer.text("#spoken-summary") == ""
+    expect(page.locator("#ask")).to_be_disabled()
+    room.release()
+    room.hold()
+    lecturer.press("Open the vote")
+    assert page.locator("#ask:visible, #models:visible, #reveal:enabled").count() == 0
+    lecturer.drag((63, 190), (100, 160))
+    page.keyboard.press("Control+z")
+    room.release()
+    expect(student.page.locator("#votes button")).to_have_count(2)
+    assert lecturer.drawn() == student.drawn()
+
+
+def test_the_last_choice_wins(room):
+    lecturer, student = room.lecturer, room.join()
+    room.hold()
+    lecturer.page.get_by_role("radio", name="Contest").click()
+    lecturer.press("Start")
+    lecturer.choose("Follow me")
+    room.release()
+    expect(student.page.locator("#branch")).to_be_visible()
+    assert len(lecturer.drawn()) == 26
+    lecturer.choose("We are the data")
+    room.hold()
+    lecturer.press("Freeze")
+    lecturer.press("Unfreeze")
+    room.release()
+    expect(student.page.locator("#typed-point")).to_be_visible()
+
+
+def test_undo_does_not_take_away_the_points_of_the_class(room):
+    lecturer, student = room.lecturer, room.join()
+    lecturer.press("Clear all points")
+    lecturer.choose("We are the data")
+    student.page.locator("#typed-point").wait_for()
+    student.tap(60, 185)
+    lecturer.points(1)
+    lecturer.page.keyboard.press("Control+z")
+    lecturer.settle()
+    assert len(lecturer.drawn()) == 1

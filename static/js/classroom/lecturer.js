@@ -4,18 +4,13 @@ import { whyNot } from "../api.js";
 import { byId, changeDetector, inputById, setText } from "../dom.js";
 import { runner } from "../lessons/runner.js";
 import { toast } from "../panels/status.js";
-import { EVERYTHING, showParts } from "../parts.js";
+import { showParts } from "../parts.js";
 import { questionInWords, showBoard, showTally } from "./outcomes.js";
+import { expected, STAGES, stageOf } from "./stages.js";
 
 /** @import { Part } from "../parts.js" */
 /** @import { Picture, Scene } from "../types.js" */
-/** @import { Line, Room, View } from "./line.js" */
-
-/** @param {Room} room The step that the room is at. */
-function stageOf({ activity, open, revealed }) {
-  if (activity === "predict") return open ? "voting" : revealed ? "answered" : "setting";
-  return activity === "contest" ? (open ? "entering" : "ranked") : activity;
-}
+/** @import { Line, Operation, Room, View } from "./line.js" */
 
 /**
  * A wide screen shows more than the scene's view. What the lecturer has put there must reach phones.
@@ -38,32 +33,6 @@ function forPhones(scene, viewport) {
   return { ...scene, view: { x, y } };
 }
 
-/** @type {(...parts: Part[]) => Part[]} */
-const without = (...parts) => EVERYTHING.filter((part) => !parts.includes(part));
-
-/** @type {Record<ReturnType<typeof stageOf>, {parts: Part[], says: string}>} */
-const STAGES = {
-  follow: { parts: EVERYTHING, says: "" },
-  data: {
-    parts: without("data", "hint"),
-    says: "Students place their own points. Use Erase to remove one, and the Table tab to rename the axes.",
-  },
-  setting: {
-    parts: without("errors", "tabs", "player", "hint"),
-    says: "The boundary is hidden. Drag the “?” to the place to ask about, and choose the model.",
-  },
-  voting: { parts: [], says: "" },
-  answered: { parts: without("hint"), says: "" },
-  entering: {
-    parts: [],
-    says: "Everyone has these points, and enters one model. The board ranks by training error.",
-  },
-  ranked: {
-    parts: [],
-    says: "The hollow points are the test set. Pick an entry to show its boundary.",
-  },
-};
-
 /**
  * @param {ReturnType<typeof import("../playground.js").playground>} page
  * @param {Line} line
@@ -81,13 +50,12 @@ export function lecturer(page, line, showPeople) {
   const showsErrors = () => lessonParts?.includes("errors") ?? true;
   /** Whether the view has had all that this page did before it was reloaded. */
   let caughtUp = false;
-  /** A change of activity that is on its way. Until it is made, the view is of the one before. */
-  const coming = () => {
-    const activity = line.pending.findLast(({ op }) => op === "start")?.activity;
-    return activity ? /** @type {Room} */ ({ activity, open: false, revealed: false }) : null;
-  };
-  const stage = () => line.view && stageOf(coming() ?? line.view.room);
-  const mirroring = () => ["follow", "data", "setting", "answered"].includes(stage() ?? "");
+  /** @type {Scene | null} The scene that the class's points are about to take the place of. */
+  let displaced = null;
+  const view = () => /** @type {View} */ (line.view);
+  const soon = () => expected(view().room, line.pending);
+  const stage = () => stageOf(soon());
+  const mirroring = () => ["follow", "data", "setting", "answered"].includes(stage());
 
   const middle = () => plot.viewport.toPoint([plot.viewport.width / 2, plot.viewport.height / 2]);
 
@@ -127,81 +95,95 @@ export function lecturer(page, line, showPeople) {
     return more && unseen ? sheet.view : store.scene.view;
   }
 
-  /** @param {View} view */
-  function changed(view) {
-    const { room, scene } = view;
-    for (const radio of byId("activities").querySelectorAll("input"))
-      radio.checked = radio.value === (coming() ?? room).activity;
-    showPeople(room);
-    if (coming()) return;
-
+  function changed() {
+    const [{ scene }, room] = [view(), soon()];
     const now = stageOf(room);
-    const another = newRound(room.round, room.revealed);
-    if (!caughtUp || room.activity === "contest") take(scene);
-    else if (now === "data" && !store.held && (another || line.settled))
-      take({ ...store.scene, points: scene.points, view: viewFor(scene) });
-    caughtUp ||= line.settled;
+    if (!room.turning) {
+      const another = newRound(room.round, room.revealed);
+      if (!caughtUp || room.activity === "contest") take(scene);
+      else if (now === "data" && !store.held && (another || line.settled))
+        take({ ...store.scene, points: scene.points, view: viewFor(scene) });
+      caughtUp ||= line.settled;
+    }
     const veiled =
       ["setting", "voting", "entering"].includes(now) || (now === "ranked" && !room.shown);
     page.compute(!veiled);
-    if (veiled) plot.forget();
+    if (veiled) page.veil();
     // The projector must show the question or the contest that the phones have.
     const editable = mirroring() && now !== "data";
     plot.may = { add: editable, pan: now !== "voting", move: () => editable };
     showParts((now === "follow" && lessonParts) || STAGES[now].parts);
     document.body.dataset.stage = now;
 
+    for (const radio of byId("activities").querySelectorAll("input"))
+      radio.checked = radio.value === room.activity;
+    const waiting = room.turning || line.pending.some(({ op }) => op === "reveal");
     for (const button of byId("room-actions").querySelectorAll("button")) {
+      button.disabled = waiting;
       button.hidden = !button.dataset.stages?.split(" ").includes(now);
     }
     setText(byId("freeze"), room.frozen ? "Unfreeze" : "Freeze");
     setText(byId("room-says"), room.caption ? questionInWords(room) : STAGES[now].says);
     setText(
       byId("room-count"),
-      room.open ? `${room.answers} ${now === "voting" ? "voted" : "entered"}` : "",
+      room.open ? `${room.answers ?? 0} ${now === "voting" ? "voted" : "entered"}` : "",
     );
-    showTally(view);
-    showBoard(view, ({ id }) => line.do({ op: "spotlight", member: id }));
+    showTally({ ...view(), room });
+    showBoard({ ...view(), room }, ({ id }) => line.do({ op: "spotlight", member: id }));
+    showPeople(room);
+  }
+
+  /** @param {Operation} operation The page shows it at once. */
+  function act(operation) {
+    line.do(operation);
+    changed();
   }
 
   const mayLeave = () =>
-    coming() ||
-    !(line.view?.room.open && line.view.room.answers) ||
+    !(soon().open && soon().answers) ||
     confirm("Leave this round without revealing it? Its answers stay in the results.");
+
+  /** The scene to begin an activity from. Points of the class that have not come yet are not one. */
+  const present = () => (soon().turning && stage() === "data" && displaced) || store.scene;
+
+  /** @param {Scene} scene The caller sends it. */
+  function put(scene) {
+    mirrored = null;
+    store.commit(scene);
+    mirrored = store.scene;
+  }
 
   /** @param {string} activity */
   function start(activity) {
-    if (!mayLeave()) return line.view && changed(line.view);
+    if (!mayLeave()) return changed();
     if (activity === "contest") {
-      if (line.view) changed(line.view);
+      changed();
       return /** @type {HTMLDialogElement} */ (byId("contest")).showModal();
     }
     const { viewport } = plot;
-    const probe = store.scene.probe ?? middle();
+    displaced = present();
     // The class's points take the place of the scene's. Undo brings those back afterwards.
     const own = {
       data: { points: [], source: null, about: "The class's own points.", probe: null },
-      predict: { probe, rivals: [] },
+      predict: { probe: displaced.probe ?? middle(), rivals: [] },
     }[activity];
-    mirrored = null;
-    if (own) store.commit({ ...store.scene, ...own });
-    mirrored = store.scene;
-    line.do({ op: "start", activity, scene: forPhones(store.scene, viewport) });
+    put(own ? { ...displaced, ...own } : displaced);
+    act({ op: "start", activity, scene: forPhones(store.scene, viewport) });
   }
 
   byId("activities").onchange = ({ target }) =>
     start(/** @type {HTMLInputElement} */ (target).value);
   byId("contest-start").onclick = () => {
-    store.past.push(store.scene);
+    store.past.push(present());
     const [size, noise] = ["size", "noise"].map((name) =>
       Number(inputById(`contest-${name}`).value),
     );
-    line.do({ op: "contest", name: inputById("contest-set").value, size, noise });
+    act({ op: "contest", name: inputById("contest-set").value, size, noise });
   };
-  byId("ask").onclick = () => line.do({ op: "ask", scene: forPhones(store.scene, plot.viewport) });
-  byId("reveal").onclick = () => line.do({ op: "reveal", round: line.view?.room.round });
-  byId("again").onclick = () => start((coming() ?? line.view?.room)?.activity ?? "");
-  byId("freeze").onclick = () => line.do({ op: "freeze", on: !line.view?.room.frozen });
+  byId("ask").onclick = () => act({ op: "ask", scene: forPhones(store.scene, plot.viewport) });
+  byId("reveal").onclick = () => act({ op: "reveal", round: soon().round });
+  byId("again").onclick = () => start(soon().activity);
+  byId("freeze").onclick = () => act({ op: "freeze", on: !soon().frozen });
   byId("new-sheet").onclick = () =>
     confirm("Start with no points? These stay in the results.") && line.do({ op: "clear" });
 
@@ -209,15 +191,13 @@ export function lecturer(page, line, showPeople) {
     show(scene, text) {
       if (!mayLeave()) return;
       words = text;
-      mirrored = null;
-      if (scene) store.commit(scene);
-      mirrored = store.scene;
-      if (stage() !== "follow") line.do({ op: "start", activity: "follow", scene: store.scene });
+      put(scene ?? present());
+      if (stage() !== "follow") act({ op: "start", activity: "follow", scene: store.scene });
       line.do({ op: "show", scene: store.scene, words, errors: showsErrors() });
     },
     parts(parts) {
       lessonParts = parts;
-      if (line.view) changed(line.view);
+      changed();
     },
     arrived(_, name, number) {
       history.replaceState(null, "", `${location.search}#${name}.${number}`);

@@ -50,7 +50,7 @@ export function people(line, code, key) {
     const here = members.filter((member) => member.here).length;
     setText(byId("room-people"), `${here} here${locked ? ", locked" : ""}`);
     setText(byId("invite-count"), `${members.length} joined`);
-    if (line.settled) inputById("locked").checked = Boolean(locked);
+    inputById("locked").checked = Boolean(locked);
     if (!changed(JSON.stringify(members))) return;
     byId("members").replaceChildren(
       ...members.map(({ id, nickname, here }) => {

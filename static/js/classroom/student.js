@@ -95,7 +95,7 @@ export function student(page, line) {
     const another = newRound(room.round, room.revealed);
     if (another) {
       branched = reloaded?.[0] === room.round && reloaded[1] === room.revealed;
-      plot.forget();
+      page.veil();
     }
     if (activity !== "data" || branched) mine.stop();
     const placing = activity === "data" && !room.frozen && !branched;

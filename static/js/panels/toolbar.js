@@ -27,8 +27,11 @@ function suggestion({ points, model }) {
   return `Drag a point and watch the boundary follow. ${PRESS} to add one.${more}`;
 }
 
-/** @param {Store} store */
-export function toolbar(store) {
+/**
+ * @param {Store} store
+ * @param {() => boolean} editable
+ */
+export function toolbar(store, editable) {
   const radios = [...byId("tools").querySelectorAll("input")];
   // The brushes for roles are in a fold. When that is out of sight, so is its tool.
   const tool = () => {
@@ -59,6 +62,7 @@ export function toolbar(store) {
     const typing = document.activeElement?.matches("input[type=text]:not(.numeric), textarea");
     if (typing || !(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key)) return;
     event.preventDefault();
+    if (!editable()) return;
     if (key === "y" || event.shiftKey) store.redo();
     else store.undo();
   });

@@ -22,16 +22,18 @@ let summarising = 0;
 /**
  * Once the figures have stopped changing.
  * @param {string} caption
- * @param {Report} report
+ * @param {Report | null} report Null while the model is hidden.
  */
-export function summarise(caption, { scene, errors, verdict }) {
+export function summarise(caption, report) {
+  clearTimeout(summarising);
+  if (!report) return setText(byId("spoken-summary"), "");
+  const { scene, errors, verdict } = report;
   const figures = Object.entries(errors).flatMap(([kind, score]) =>
     score && byId(`${kind}-error`).checkVisibility()
       ? `${kind} error ${(100 * score.error).toFixed(1)}%`
       : [],
   );
-  const text = `${caption}, on ${scene.points.length} points in ${scene.classes.length} classes: ${figures.join(", ")}. ${figures.length > 1 ? verdict : ""}`;
-  clearTimeout(summarising);
+  const text = `${caption}, on ${scene.points.length} points in ${scene.classes.length} classes${figures.length ? ": " : ""}${figures.join(", ")}. ${figures.length > 1 ? verdict : ""}`;
   summarising = setTimeout(() => setText(byId("spoken-summary"), text), 600);
 }
 
