@@ -258,3 +258,11 @@ def test_a_note_names_the_feature_that_unscaled_distance_ignores():
     (note,) = scene_of(rows, scene={"axes": {"x": "age", "y": "income"}}).fit().fitted.notes
     assert "age hardly counts" in note
     assert scene_of(rows, scale="standard").fit().fitted.notes == []
+
+
+@pytest.mark.parametrize("n", [1, 16, 17, 48, 100, 1025])
+def test_a_full_tree_has_every_point_in_one_leaf_and_only_its_last_is_short(n):
+    order, nodes = kdtree.build_tree(*np.random.default_rng(n).normal(size=(2, n)), 16, full=True)
+    leaves = nodes[nodes[:, 3] == kdtree.LEAF, :2].tolist()
+    assert leaves == [[start, min(start + 16, n)] for start in range(0, n, 16)]
+    assert sorted(order) == list(range(n))

@@ -16,17 +16,21 @@ class Tree(NamedTuple):
     nodes: Ints
     """Rows of (start, stop, depth, axis), each followed by its lower half and then its upper half.
 
-    A node holds order[start:stop], and splits it at (start + stop) // 2 along axis 0 (x) or 1 (y).
+    A node holds order[start:stop], and splits it in the middle along axis 0 (x) or 1 (y).
     The root has depth 1, and a leaf has the axis LEAF.
     """
 
 
-def build_tree(x: Floats, y: Floats, leaf_size: int) -> Tree:
-    """Split until no node has more than `leaf_size` points."""
+def build_tree(x: Floats, y: Floats, leaf_size: int, full: bool = False) -> Tree:
+    """Split until no node has more than `leaf_size` points.
+
+    With `full`, splits move off the median so that every leaf but the last has just that many.
+    """
     order = np.arange(len(x), dtype=np.int64)
     depths = ((len(x) - 1) // leaf_size).bit_length() + 1
     nodes, stack = np.empty((2**depths, 4), np.int64), np.empty((depths, 3), np.int64)
-    size = _build(np.array([x, y], np.float64), leaf_size, order, nodes, stack)
+    grain = leaf_size if full else 1
+    size = _build(np.array([x, y], np.float64), leaf_size, grain, order, nodes, stack)
     return Tree(order, nodes[:size])
 
 
@@ -39,10 +43,10 @@ def extent(values: Floats, start: int, stop: int) -> tuple[float, float]:
 
 
 @inlined
-def _partition(points: Floats, order: Ints, axis: int, start: int, stop: int) -> None:
-    """Hoare's quickselect: put the median in the middle, with no greater value before it."""
+def _partition(points: Floats, order: Ints, axis: int, start: int, middle: int, stop: int) -> None:
+    """Hoare's quickselect: put the right value in the middle, with no greater one before it."""
     values, other = points[axis], points[1 - axis]
-    first, last, middle = start, stop - 1, (start + stop) // 2
+    first, last = start, stop - 1
     while first < last:
         pivot, i, j = values[middle], first, last
         while i <= j:
@@ -59,7 +63,9 @@ def _partition(points: Floats, order: Ints, axis: int, start: int, stop: int) ->
 
 
 @loop
-def _build(points: Floats, leaf_size: int, order: Ints, nodes: Ints, stack: Ints) -> int:
+def _build(
+    points: Floats, leaf_size: int, grain: int, order: Ints, nodes: Ints, stack: Ints
+) -> int:
     stack[0, 0], stack[0, 1], stack[0, 2] = 0, len(order), 1
     waiting, size = 1, 0
     while waiting:
@@ -70,8 +76,8 @@ def _build(points: Floats, leaf_size: int, order: Ints, nodes: Ints, stack: Ints
             left, right = extent(points[0], start, stop)
             bottom, top = extent(points[1], start, stop)
             axis = int(top - bottom > right - left)
-            _partition(points, order, axis, start, stop)
-            middle = (start + stop) // 2
+            middle = start + (stop - start + grain - 1) // grain // 2 * grain
+            _partition(points, order, axis, start, middle, stop)
             for first, last in ((middle, stop), (start, middle)):
                 stack[waiting, 0], stack[waiting, 1], stack[waiting, 2] = first, last, depth + 1
                 waiting += 1

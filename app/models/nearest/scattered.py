@@ -12,7 +12,8 @@ from .shortlist import Shortlist, everyone, narrow
 from .vote import Ballot, blank_ballot
 from .voters import NOBODY, Places, Voters
 
-LEAF_SIZE = 32
+LEAF_SIZE = 16
+"""Leaves are full, since a loop over part of a vector is slower than one over all of it."""
 
 
 def shares_at(voters: Voters, classes: int, rule: Rule, places: Places) -> Floats:
@@ -20,7 +21,9 @@ def shares_at(voters: Voters, classes: int, rule: Rule, places: Places) -> Float
     shares = np.empty((classes, len(places.x)))
     if len(places.x) == 0:
         return shares
-    order, nodes = build_tree(places.x * rule.stretch_x, places.y * rule.stretch_y, LEAF_SIZE)
+    order, nodes = build_tree(
+        places.x * rule.stretch_x, places.y * rule.stretch_y, LEAF_SIZE, full=True
+    )
     leaving_out = bool(places.left_out[0] != NOBODY)
     _search(
         voters,
