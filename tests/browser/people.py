@@ -20,6 +20,11 @@ class Person(Playground):
             arg={"frames": 0},
         )
 
+    def arrive(self):
+        """Waits for Plotly, which says where places are."""
+        self.page.wait_for_function("() => document.getElementById('plot')._fullLayout")
+        return self
+
     def listen(self):
         self.heard = []
         self.page.on("websocket", lambda ws: ws.on("framereceived", self.heard.append))
@@ -53,7 +58,7 @@ def open_room(browser, url):
     lecturer.press("Sign in")
     lecturer.press("Open a new room")
     expect(lecturer.page.locator("#invite")).to_be_visible()
-    return lecturer, lecturer.text("#invite-code")
+    return lecturer.arrive(), lecturer.text("#invite-code")
 
 
 def join(browser, url, code, nickname):
@@ -63,4 +68,4 @@ def join(browser, url, code, nickname):
     student.page.get_by_label("Nickname").fill(nickname)
     student.press("Join")
     expect(student.page.locator("#room-who")).to_have_text(f"as {nickname}")
-    return student
+    return student.arrive()

@@ -21,7 +21,8 @@ def all_four_activities(browser, url, look=lambda *people: None):
 
     # Follow me: in mid-drag too. A student branches off, and comes back.
     lecturer.load_set("Rugby")
-    ada.points(26)
+    for student in students:
+        student.points(26)
     bo.press("Try it yourself")
     bo.tap(100, 200)
     bo.points(27)

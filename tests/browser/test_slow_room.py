@@ -138,6 +138,7 @@ def test_each_step_takes_effect_at_the_click(room):
     page.keyboard.press("Control+z")
     room.release()
     expect(student.page.locator("#votes button")).to_have_count(2)
+    student.points(26)
     assert lecturer.drawn() == student.drawn()
 
 
