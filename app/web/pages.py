@@ -46,6 +46,7 @@ SHEETS = [
         "layout",
         "panels",
         "plot",
+        "toolbars",
         "working",
         "charts",
         "points-table",
