@@ -180,10 +180,10 @@ class Change:
     def answer(self, member: str, operation: Vote | Enter) -> None:
         state, value = self.state, self.computed
         activity = "predict" if isinstance(operation, Vote) else "contest"
-        in_time = state.open or bool(
-            value
-        )  # An entry has scores only if it came before the reveal.
-        if (state.activity, state.round, in_time) != (activity, operation.round, True):
+        # An entry has scores only if it came before the reveal.
+        if (state.activity, state.round) != (activity, operation.round) or not (
+            state.open or value
+        ):
             raise Refusal("That round is over, so this was not counted.")
         if isinstance(operation, Enter) and not value:
             raise Refusal("That entry came too early. Send it again.")

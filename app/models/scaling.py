@@ -28,21 +28,21 @@ class Scaling(NamedTuple):
         return (values - self.centre) / self.spread
 
 
-def moments(values: Floats) -> tuple[float, float]:
-    """The mean and standard deviation, summed in sorted order, so that no order of rows matters."""
-    ordered = np.sort(values)
-    return float(ordered.mean()), float((ordered - ordered[len(ordered) // 2]).std())
+def _deviation_of_sorted(ordered: Floats) -> float:
+    return float((ordered - ordered[len(ordered) // 2]).std())
 
 
 def deviation(values: Floats) -> float:
-    return moments(values)[1]
+    """The standard deviation, summed in sorted order so that the order of rows cannot matter."""
+    return _deviation_of_sorted(np.sort(values))
 
 
 def fit_scaling(values: Floats, scale: Scale) -> Scaling:
     if scale == "none":
         return Scaling(0.0, 1.0)
     if scale == "standard":
-        centre, spread = moments(values)
+        ordered = np.sort(values)
+        centre, spread = float(ordered.mean()), _deviation_of_sorted(ordered)
     else:
         centre, spread = float(values.min()), float(np.ptp(values))
     return Scaling(centre, spread if spread >= SMALLEST_SPREAD else 1.0)

@@ -113,6 +113,16 @@ function drawLines(sheet, mark, lines) {
   inkPath(sheet, mark);
 }
 
+/**
+ * Where these rows are shown. A mark can outlive its points, so those that have gone are left out.
+ * @param {Sheet["scene"]} scene
+ * @param {number[]} rows
+ */
+function markersOf(scene, rows) {
+  const shown = shownPoints(scene);
+  return rows.map((row) => shown[row]).filter(Boolean);
+}
+
 /** @type {WeakMap<object, HTMLCanvasElement>} */
 const heatImages = new WeakMap();
 
@@ -161,8 +171,7 @@ const DRAW = {
     context.restore();
   },
   spotlight(sheet, { rows }) {
-    const shown = shownPoints(sheet.scene);
-    const points = rows.map((row) => shown[row]);
+    const points = markersOf(sheet.scene, rows);
     if (rows.length > 1) return drawRings(sheet, points, RINGS.chosen);
     drawRings(sheet, points, { ...RINGS.chosen, gap: 8, width: 14 });
     drawRings(sheet, points, { colour: INK, gap: 15, width: 1.5, dash: [] });
@@ -170,8 +179,7 @@ const DRAW = {
   support({ context, viewport, scene }, { rows }) {
     const half = markerSize(scene.points.length, viewport) * 0.7 + 1;
     Object.assign(context, { strokeStyle: theme(INK), lineWidth: 1 });
-    const shown = shownPoints(scene);
-    for (const point of rows.map((row) => shown[row]).filter(Boolean)) {
+    for (const point of markersOf(scene, rows)) {
       const [x, y] = viewport.toPixels(point.x, point.y);
       context.strokeRect(x - half, y - half, 2 * half, 2 * half);
     }
@@ -197,8 +205,7 @@ const DRAW = {
       ]),
     ),
   links(sheet, { start, rows, label }) {
-    const shown = shownPoints(sheet.scene);
-    const ends = rows.map((row) => shown[row]).filter(Boolean);
+    const ends = markersOf(sheet.scene, rows);
     drawLines(
       sheet,
       { style: "link", label },
